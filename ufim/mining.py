@@ -1,0 +1,119 @@
+"""Choose an algorithm and run it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ufim.model.algorithms import choose_algorithm
+from ufim.model.arrays import Floats, Ints
+from ufim.model.database import Database
+from ufim.model.errors import UfimError
+from ufim.model.itemsets import Itemsets
+from ufim.model.progress import Progress, silent
+from ufim.model.query import DEFAULT_LIMIT, Query
+from ufim.model.task import Task
+
+_NAMES_IN_A_NOTE = 12
+
+
+def mine(
+    db: Database,
+    *,
+    min_support: float | None = None,
+    min_count: float | None = None,
+    top: int | None = None,
+    min_probability: float | None = None,
+    maximal: bool = False,
+    where: str | None = None,
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    min_len: int = 1,
+    max_len: int | None = None,
+    limit: int = DEFAULT_LIMIT,
+    algorithm: str = "auto",
+    progress: Progress = silent,
+) -> Itemsets:
+    """Find the frequent itemsets. Give exactly one of `min_support`, `min_count` and `top`.
+
+    Args:
+        min_support: The threshold as a share of the transactions, in (0, 1].
+        min_count: The threshold in transactions, the papers' minsup.
+        top: How many itemsets of highest expected support to find.
+        min_probability: Call an itemset frequent when it reaches the threshold with this probability.
+        maximal: Keep only the itemsets that have no frequent and valid superset.
+        where: Aggregate constraints, such as `"avg(price) <= 25 and max(weight) < 60"`.
+        include: Items that every itemset must hold.
+        exclude: Items that no itemset may hold.
+        min_len: The fewest items in an itemset.
+        max_len: The most items in an itemset.
+        limit: Refuse to find more itemsets than this.
+        algorithm: `"auto"` for the compiled engine, or the name of a published algorithm.
+        progress: Called with the share done and a description. Raising in it cancels the run.
+
+    >>> db = Database.from_transactions([{"a": 0.9, "b": 0.8}, {"a": 0.5, "b": 1.0}])
+    >>> list(mine(db, min_count=1))
+    [('b',), ('a',), ('a', 'b')]
+    """
+    if not isinstance(db, Database):
+        raise UfimError("mine takes a Database. Make one with ufim.read, Database.from_frame or from_transactions.")
+    query = Query(
+        min_support=min_support,
+        min_count=min_count,
+        top=top,
+        min_probability=min_probability,
+        maximal=maximal,
+        where=where,
+        include=include,
+        exclude=exclude,
+        min_len=min_len,
+        max_len=max_len,
+        limit=limit,
+    )
+    return answer(Task(db, query), algorithm, progress)
+
+
+def answer(task: Task, algorithm: str = "auto", progress: Progress = silent) -> Itemsets:
+    """`mine`, for a query that is already applied to its data."""
+    chosen = choose_algorithm(algorithm, task)
+    # Each half is imported late: lessons never pay for Numba.
+    if chosen.name == "auto":
+        from ufim.engine import search
+
+        found = search(task, progress)
+    else:
+        from ufim.textbook import run
+
+        found = run(chosen.name, task, progress)
+    return annotated(replace(found, algorithm=chosen.name, approximate=chosen.approximate, measure=_measure))
+
+
+def annotated(found: Itemsets) -> Itemsets:
+    """The result with notes on what a user might otherwise wonder about."""
+    notes = list(found.notes)
+    if lacking := found.task.items_without_attribute():
+        more = f" and {len(lacking) - _NAMES_IN_A_NOTE:,} more" if len(lacking) > _NAMES_IN_A_NOTE else ""
+        notes.append(f"Left out for lack of an attribute value: {', '.join(lacking[:_NAMES_IN_A_NOTE])}{more}.")
+    if not len(found):
+        notes.append(_why_empty(found.task))
+    return replace(found, notes=tuple(notes))
+
+
+def _why_empty(task: Task) -> str:
+    supports = task.db.item_supports
+    if not supports.any():
+        return "The data holds no items."
+    best = int(supports.argmax())
+    highest = (
+        f"The highest item support is {supports[best]:.6g} ({supports[best] / task.db.total_weight:.2%}), "
+        f'of "{task.db.items[best]}".'
+    )
+    if task.query.top is not None:
+        return "No itemset that occurs is valid. Loosen the conditions."
+    if task.query.restricts and supports[best] >= task.least_support:
+        return f"No itemset is both frequent and valid. Loosen the conditions, or lower the threshold. {highest}"
+    return f"No itemset is frequent. Lower the threshold. {highest}"
+
+
+def _measure(found: Itemsets) -> tuple[Floats, Ints]:
+    from ufim.engine import probabilities
+
+    return probabilities(found)

@@ -1,0 +1,1 @@
+"""What both halves of ufim share: data, questions, answers and their mathematics."""

@@ -1,0 +1,31 @@
+"""Array types, and helpers for ragged rows stored as offsets into one flat array."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Ids = NDArray[np.int32]
+Mask = NDArray[np.bool_]
+
+
+def offsets_of(lengths: NDArray[np.integer]) -> Ints:
+    """Where each row starts, followed by where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def row_of_cell(offsets: Ints) -> Ints:
+    """The row that each cell of the flat array belongs to."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
+def take_rows(offsets: Ints, rows: NDArray[np.integer]) -> tuple[Ints, Ints]:
+    """The offsets of the chosen rows, and the positions of their cells in the flat array."""
+    starts = offsets[rows]
+    lengths = offsets[rows + 1] - starts
+    taken = offsets_of(lengths)
+    cells = np.repeat(starts - taken[:-1], lengths)
+    cells += np.arange(len(cells))
+    return taken, cells

@@ -1,0 +1,209 @@
+"""An uncertain database: transactions whose items each have a probability."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ufim.model.arrays import Floats, Ids, Ints, offsets_of, row_of_cell, take_rows
+from ufim.model.errors import UfimError, suggestion
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Database:
+    """Transactions stored row after row. Build one with `from_transactions`, `from_frame` or `ufim.read`.
+
+    >>> db = Database.from_transactions([{"a": 0.9, "b": 0.8}, ["a", "c"]])
+    >>> len(db), db.items, db.item_supports.tolist()
+    (2, ('a', 'b', 'c'), [1.9, 0.8, 1.0])
+    """
+
+    items: tuple[str, ...]
+    """Item names in sorted order. An item's id is its position here."""
+    offsets: Ints
+    """Transaction t owns the cells `offsets[t]:offsets[t + 1]`."""
+    item_ids: Ids
+    """Each cell's item, rising within a transaction."""
+    probabilities: Floats
+    """Each cell's probability, in (0, 1]."""
+    attributes: Mapping[str, Floats] = field(default_factory=dict)
+    """A value for each item id; NaN where the item has none."""
+    weights: Floats | None = None
+    """How much each transaction counts, when not all count once."""
+    labels: pl.Series | None = None
+    """Each transaction's name in its source."""
+    batch_keys: pl.Series | None = None
+    """Each transaction's batch or time."""
+    notes: tuple[str, ...] = ()
+    """What loading did that a user should know."""
+
+    @classmethod
+    def from_transactions(cls, transactions: Iterable[Any], *, attributes: Any = None) -> Database:
+        """Build from mappings of item to probability, or from lists of certain items."""
+        from ufim.model.transactions import cells_of
+
+        return cls.from_cells(*cells_of(transactions)).with_attributes(attributes)
+
+    @classmethod
+    def from_cells(cls, n_transactions: int, names: Sequence[str], rows: Any, codes: Any, chances: Floats) -> Database:
+        """Build from checked cells in any order: transaction `rows[i]` holds `names[codes[i]]` with `chances[i]`.
+
+        Zeros are absent, and an item that repeats in a transaction keeps its highest probability.
+        """
+        by_name = sorted(range(len(names)), key=names.__getitem__)
+        id_of_code = np.empty(len(names), np.int32)
+        id_of_code[by_name] = np.arange(len(names))
+        if not chances.all():
+            present = chances > 0
+            rows, codes, chances = rows[present], codes[present], chances[present]
+        ids = id_of_code[codes]
+        keys = rows.astype(np.int64) * len(names) + ids
+        notes = []
+        if (keys[1:] <= keys[:-1]).any():
+            order = np.argsort(keys, kind="stable")
+            keys, ids, chances = keys[order], ids[order], chances[order]
+            if repeats := np.count_nonzero(again := keys[1:] == keys[:-1]):
+                firsts = np.flatnonzero(np.r_[True, ~again])
+                keys, ids, chances = keys[firsts], ids[firsts], np.maximum.reduceat(chances, firsts)
+                notes.append(
+                    f"Repeats of an item within a transaction: {repeats:,}. Each keeps its highest probability."
+                )
+        offsets = np.searchsorted(keys, np.arange(n_transactions + 1) * len(names))
+        items = tuple(names[code] for code in by_name)
+        return cls(items, offsets, ids, np.array(chances, np.float64), notes=tuple(notes))
+
+    @classmethod
+    def concat(cls, parts: Sequence[Database]) -> Database:
+        """The parts' transactions one after another. Where their attributes differ, the later part's hold."""
+        if not parts:
+            return cls.from_transactions([])
+        items = parts[0].items
+        if any(part.items is not items for part in parts):
+            items = tuple(sorted(set().union(*(part.items for part in parts))))
+        parts = [part.over(items) for part in parts]
+        attributes: dict[str, Floats] = {}
+        for part in parts:
+            for name, values in part.attributes.items():
+                attributes[name] = np.where(np.isnan(values), attributes.get(name, np.nan), values)
+        weighted = any(part.weights is not None for part in parts)
+        return cls(
+            items,
+            offsets_of(np.concatenate([part.lengths for part in parts])),
+            np.concatenate([part.item_ids for part in parts]),
+            np.concatenate([part.probabilities for part in parts]),
+            attributes,
+            np.concatenate([part.row_weights for part in parts]) if weighted else None,
+        )
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __iter__(self) -> Iterator[dict[str, float]]:
+        """Each transaction as a mapping of item name to probability."""
+        return map(self.transaction, range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<Database: {len(self):,} transactions, {len(self.items):,} items, {len(self.item_ids):,} cells>"
+
+    def transaction(self, row: int) -> dict[str, float]:
+        cells = slice(self.offsets[row], self.offsets[row + 1])
+        names = map(self.items.__getitem__, self.item_ids[cells].tolist())
+        return dict(zip(names, self.probabilities[cells].tolist(), strict=True))
+
+    def label(self, row: int) -> str:
+        """A transaction's name in its source, or t1, t2, …"""
+        return f"t{row + 1}" if self.labels is None else str(self.labels[int(row)])
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    @property
+    def row_weights(self) -> Floats:
+        return np.ones(len(self)) if self.weights is None else self.weights
+
+    @property
+    def total_weight(self) -> float:
+        """The number of transactions that a share refers to."""
+        return len(self) if self.weights is None else float(self.weights.sum())
+
+    @cached_property
+    def item_supports(self) -> Floats:
+        """Each item's expected support."""
+        shares = self.probabilities
+        if self.weights is not None:
+            shares = shares * np.repeat(self.weights, self.lengths)
+        return np.bincount(self.item_ids, shares, len(self.items)).astype(np.float64, copy=False)
+
+    def ids_of(self, names: Iterable[Any]) -> tuple[int, ...]:
+        """The rising ids of these items. An unknown name is an error."""
+        ids = set()
+        for name in map(str, names):
+            at = bisect_left(self.items, name)
+            if self.items[at : at + 1] != (name,):
+                raise UfimError(f'The data has no item "{name}".{suggestion(name, self.items)}')
+            ids.add(at)
+        return tuple(sorted(ids))
+
+    def names_of(self, ids: Iterable[int]) -> tuple[str, ...]:
+        return tuple(self.items[item] for item in ids)
+
+    def chances_of(self, ids: Iterable[int]) -> tuple[Ints, Floats]:
+        """The transactions that may hold all these items, and the probability that each does."""
+        wanted = np.zeros(len(self.items), bool)
+        wanted[list(ids)] = True
+        cells = np.flatnonzero(wanted[self.item_ids])
+        rows = np.searchsorted(self.offsets, cells, side="right") - 1
+        size = int(wanted.sum())
+        whole = np.bincount(rows, minlength=len(self))[rows] == size
+        return rows[whole][::size], self.probabilities[cells[whole]].reshape(-1, size).prod(axis=1)
+
+    def take(self, rows: Any) -> Database:
+        """The transactions at these positions (an array or a range), over the same items and attributes."""
+        rows = np.arange(rows.start, rows.stop, rows.step) if isinstance(rows, range) else np.asarray(rows, np.int64)
+        offsets, cells = take_rows(self.offsets, rows)
+        return Database(
+            self.items,
+            offsets,
+            self.item_ids[cells],
+            self.probabilities[cells],
+            self.attributes,
+            None if self.weights is None else self.weights[rows],
+            None if self.labels is None else self.labels.gather(rows),
+            None if self.batch_keys is None else self.batch_keys.gather(rows),
+        )
+
+    def over(self, items: tuple[str, ...]) -> Database:
+        """The same transactions over other item names, in sorted order. Items that are not among them drop out."""
+        if items is self.items or items == self.items:
+            return self
+        position = {name: at for at, name in enumerate(items)}
+        new_id = np.array([position.get(name, -1) for name in self.items], np.int32)
+        attributes = {name: np.full(len(items), np.nan) for name in self.attributes}
+        for name, values in attributes.items():
+            values[new_id[new_id >= 0]] = self.attributes[name][new_id >= 0]
+        ids = new_id[self.item_ids]
+        renamed = replace(self, items=items, item_ids=ids, attributes=attributes)
+        return renamed if (new_id >= 0).all() else renamed.with_probabilities(self.probabilities * (ids >= 0))
+
+    def with_probabilities(self, probabilities: Floats) -> Database:
+        """The same cells with other probabilities. Cells given a zero drop out."""
+        kept = probabilities > 0
+        offsets = offsets_of(np.bincount(row_of_cell(self.offsets)[kept], minlength=len(self)))
+        return replace(self, offsets=offsets, item_ids=self.item_ids[kept], probabilities=probabilities[kept])
+
+    def with_attributes(self, attributes: Any) -> Database:
+        """The same transactions with these item attributes: `{attribute: {item: value}}`, or a frame."""
+        if attributes is None:
+            return self
+        from ufim.model.attributes import attribute_columns
+
+        return replace(self, attributes=attribute_columns(attributes, self.items))

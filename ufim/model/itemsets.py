@@ -1,0 +1,199 @@
+"""The answer to a query, stored in columns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from html import escape
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ufim.model.arrays import Floats, Ids, Ints, Mask, offsets_of, take_rows
+from ufim.model.errors import UfimError
+from ufim.model.ordering import result_order
+from ufim.model.task import Task
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
+
+_PREVIEW_ROWS = 10
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Itemsets:
+    """Itemsets with their expected supports, in result order.
+
+    `found[3]` is one itemset's names; a slice, a mask or an array of positions gives `Itemsets`.
+    """
+
+    task: Task
+    offsets: Ints
+    """Itemset i owns `item_ids[offsets[i]:offsets[i + 1]]`."""
+    item_ids: Ids
+    """Positions in `items`, rising within an itemset."""
+    expected_support: Floats
+    algorithm: str = "auto"
+    approximate: bool = False
+    notes: tuple[str, ...] = ()
+    work: Mapping[str, int] = field(default_factory=dict)
+    """What the algorithm counted as it ran: supports computed, trees built and so on."""
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    """Further arrays with a value for each itemset, which become columns."""
+    undecided: Itemsets | None = None
+    """From UF-streaming: itemsets that may or may not be frequent."""
+    measure: Callable[[Itemsets], tuple[Floats, Ints]] | None = None
+    """Computes `frequent_probability` and `probabilistic_support` when they are first asked for."""
+
+    @classmethod
+    def from_pairs(cls, task: Task, pairs: Iterable[tuple[Iterable[int], float]], **details: Any) -> Itemsets:
+        """Build from pairs of item ids and expected support, in any order."""
+        listed = [(sorted(ids), support) for ids, support in pairs]
+        offsets = offsets_of(np.array([len(ids) for ids, _ in listed], np.int64))
+        item_ids = np.fromiter(chain.from_iterable(ids for ids, _ in listed), np.int32)
+        supports = np.array([support for _, support in listed], np.float64)
+        return cls(task, offsets, item_ids, supports, **details).in_order()
+
+    def in_order(self) -> Itemsets:
+        return self.take(result_order(self.offsets, self.item_ids, self.expected_support))
+
+    def take(self, chosen: Any) -> Itemsets:
+        """The itemsets that a slice, a mask or an array of positions picks."""
+        rows = np.arange(*chosen.indices(len(self))) if isinstance(chosen, slice) else np.arange(len(self))[chosen]
+        offsets, cells = take_rows(self.offsets, rows)
+        extra = {name: values[rows] for name, values in self.extra.items()}
+        supports = self.expected_support[rows]
+        return replace(self, offsets=offsets, item_ids=self.item_ids[cells], expected_support=supports, extra=extra)
+
+    def __len__(self) -> int:
+        return len(self.expected_support)
+
+    def __getitem__(self, chosen: Any) -> Any:
+        return (
+            self.task.db.names_of(self.ids(int(chosen))) if isinstance(chosen, int | np.integer) else self.take(chosen)
+        )
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        """Each itemset's names."""
+        names = np.array(self.items, object)[self.item_ids].tolist()
+        return (tuple(names[start:end]) for start, end in pairwise(self.offsets.tolist()))
+
+    def ids(self, row: int) -> tuple[int, ...]:
+        row = range(len(self))[row]
+        return tuple(self.item_ids[self.offsets[row] : self.offsets[row + 1]].tolist())
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        return self.task.db.items
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    @property
+    def support(self) -> Floats:
+        """Expected support as a share of the transactions."""
+        return self.expected_support / (self.task.db.total_weight or 1)
+
+    @cached_property
+    def aggregates(self) -> dict[str, Floats]:
+        """The value of each aggregate in `where`, under its name: `avg(price)`."""
+        attributes = self.task.db.attributes
+        return {each.label: each.values(attributes, self.offsets, self.item_ids) for each in self.task.constraints}
+
+    @property
+    def frequent_probability(self) -> Floats:
+        """Each itemset's probability of occurring in at least ⌈min_count⌉ transactions."""
+        return self._measured[0]
+
+    @property
+    def probabilistic_support(self) -> Ints:
+        """The highest count that each itemset reaches with at least `min_probability`."""
+        return self._measured[1]
+
+    def count_of(self, ids: Iterable[int]) -> Ints:
+        """How many of these items each itemset holds."""
+        wanted = np.zeros(len(self.items), np.int32)
+        wanted[list(ids)] = 1
+        return np.add.reduceat(wanted[self.item_ids], self.offsets[:-1], dtype=np.int64)
+
+    def containing(self, names: Iterable[str]) -> Mask:
+        """Which itemsets hold all these items."""
+        ids = self.task.db.ids_of(names)
+        return np.equal(self.count_of(ids), len(ids))
+
+    def positions_in(self, other: Itemsets) -> Ints:
+        """Where each itemset stands in another result, matched by names; −1 where it is not there."""
+        import polars as pl
+
+        position = {name: at for at, name in enumerate(other.items)}
+        their_id = np.array([position.get(name, -1) for name in self.items], np.int32)
+        ours = pl.DataFrame({"ids": _lists(self.offsets, their_id[self.item_ids])})
+        theirs = pl.DataFrame({"ids": _lists(other.offsets, other.item_ids)}).with_row_index("at")
+        return (
+            ours.join(theirs, on="ids", how="left", maintain_order="left")["at"].cast(pl.Int64).fill_null(-1).to_numpy()
+        )
+
+    def to_dict(self) -> dict[frozenset[str], float]:
+        return dict(zip(map(frozenset, self), self.expected_support.tolist(), strict=True))
+
+    def to_pandas(self, *, probabilities: bool = False) -> pd.DataFrame:
+        """A frame whose itemsets are frozensets, as mlxtend's are. `probabilities` adds the two probabilistic columns."""
+        import pandas as pd
+
+        itemsets = pd.Series(list(map(frozenset, self)), dtype=object)
+        return pd.DataFrame({"itemsets": itemsets, **self._columns(probabilities)})
+
+    def to_polars(self, *, probabilities: bool = False) -> pl.DataFrame:
+        """A frame whose itemsets are lists of names. `probabilities` adds the two probabilistic columns."""
+        import polars as pl
+
+        names = pl.Series(self.items, dtype=pl.String).gather(self.item_ids)
+        return pl.DataFrame({"itemsets": _lists(self.offsets, names), **self._columns(probabilities)})
+
+    def __repr__(self) -> str:
+        head = self.take(slice(_PREVIEW_ROWS))
+        rows = [f"{support:12.6g}  {list(names)}" for names, support in zip(head, head.expected_support, strict=True)]
+        return "\n".join([self._caption(), *rows, *self.notes])
+
+    def _repr_html_(self) -> str:
+        head = self.take(slice(_PREVIEW_ROWS))
+        columns = head._columns(probabilities=False)
+        header = "".join(f"<th>{escape(name)}</th>" for name in ["itemsets", *columns])
+        rows = "".join(
+            f"<tr><td style='text-align:left'>{' '.join(f'<code>{escape(name)}</code>' for name in names)}</td>"
+            + "".join(f"<td>{values[row]:.6g}</td>" for values in columns.values())
+            + "</tr>"
+            for row, names in enumerate(head)
+        )
+        text = "".join(f"<p>{escape(line)}</p>" for line in (self._caption(), *self.notes))
+        return f"<div class='tex2jax_ignore mathjax_ignore'>{text}<table><tr>{header}</tr>{rows}</table></div>"
+
+    def _caption(self) -> str:
+        count = f"{len(self):,} itemset{'s' * (len(self) != 1)}"
+        shown = f"; the first {_PREVIEW_ROWS}:" if len(self) > _PREVIEW_ROWS else ""
+        return f"{count} by {self.algorithm}{' (approximate)' * self.approximate}{shown}"
+
+    def _columns(self, probabilities: bool) -> dict[str, Any]:
+        columns = {"support": self.support, "expected_support": self.expected_support, "length": self.lengths}
+        if probabilities:
+            columns |= {"frequent_probability": self._measured[0], "probabilistic_support": self._measured[1]}
+        return {**columns, **self.aggregates, **self.extra}
+
+    @cached_property
+    def _measured(self) -> tuple[Floats, Ints]:
+        if self.measure is None or self.task.query.min_probability is None:
+            raise UfimError("Probabilities of being frequent need a result that was mined with min_probability.")
+        return self.measure(self)
+
+
+def _lists(offsets: Ints, values: Any) -> pl.Series:
+    """Ragged rows as a Polars list column, without a Python object for each."""
+    import polars as pl
+    import pyarrow as pa
+
+    flat = pl.Series(values).to_arrow(compat_level=pl.CompatLevel.newest())
+    return pl.Series(pa.LargeListArray.from_arrays(offsets, flat))

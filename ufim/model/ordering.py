@@ -1,0 +1,30 @@
+"""The order of results: expected support falling, then length, then names."""
+
+import numpy as np
+
+from ufim.model.arrays import Floats, Ids, Ints
+from ufim.model.tolerances import support_rank
+
+
+def result_order(offsets: Ints, item_ids: Ids, supports: Floats) -> Ints:
+    """The positions of these itemsets in result order. Their ids rise, as their names do."""
+    lengths = np.diff(offsets)
+    keys = -support_rank(supports) * (int(lengths.max(initial=0)) + 1) + lengths
+    order = np.argsort(keys)
+    places, keys = np.arange(len(order)), keys[order]
+    id_bits = int(item_ids.max(initial=1)).bit_length()
+    compared = 0
+    # Each round sorts what is still tied, by as many further items as fit in one integer beside the tie's number.
+    while (same := keys[1:] == keys[:-1]).any():
+        tied = np.flatnonzero((np.r_[same, False] | np.r_[False, same]) & (lengths[order[places]] > compared))
+        places, keys = places[tied], np.cumsum(np.r_[True, ~same])[tied]
+        rows = order[places]
+        first, last = offsets[rows], offsets[rows + 1] - 1
+        width = min((63 - len(order).bit_length()) // id_bits, int((last - first).max(initial=0)) + 1 - compared)
+        for position in range(compared, compared + width):
+            keys <<= id_bits
+            keys |= item_ids[np.minimum(first + position, last)]
+        compared += width
+        within = np.argsort(keys)
+        order[places], keys = rows[within], keys[within]
+    return order

@@ -1,0 +1,33 @@
+"""Every allowance for rounding error, in one place."""
+
+import math
+
+import numpy as np
+
+from ufim.model.arrays import Floats, Ints
+
+SUPPORT = 1e-9
+"""Relative, for supports and probabilities: ten times 0.1 reaches 1."""
+
+CONSTRAINT = 1e-12
+"""A sum equals its bound c when |Σv − c| <= CONSTRAINT × (Σ|v| + |c|)."""
+
+_UNRANKED_BITS = 22  # of a float's 52; the 30 that stay are about nine decimal digits
+
+
+def least_reaching(threshold: float) -> float:
+    """The lowest support or probability that counts as reaching the threshold."""
+    return threshold * (1 - SUPPORT)
+
+
+def whole_count(min_count: float) -> int:
+    """The threshold in whole transactions, λ: 28% of 25 is 7, not 8."""
+    return max(1, math.ceil(least_reaching(min_count)))
+
+
+def support_rank(supports: Floats) -> Ints:
+    """Integers that rise with the supports, and are equal where those differ only by rounding error.
+
+    Rounding in binary keeps products of short decimals away from the cuts between two ranks.
+    """
+    return (supports.view(np.int64) + (1 << (_UNRANKED_BITS - 1))) >> _UNRANKED_BITS
