@@ -1,0 +1,112 @@
+"""Make the two synthetic samples, garage and wildlife: `python scripts/make_samples.py [FOLDER]`."""
+
+import csv
+import random
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
+from pathlib import Path
+
+# fault: (repair price, hours of work)
+REPAIRS = {
+    "alternator": (420, 2.5),
+    "battery": (140, 0.5),
+    "drive belt": (90, 1.0),
+    "starter motor": (330, 2.0),
+    "brake pads": (150, 1.0),
+    "brake discs": (280, 1.5),
+    "brake fluid": (70, 0.5),
+    "spark plugs": (80, 1.0),
+    "ignition coil": (160, 1.0),
+    "oxygen sensor": (190, 1.0),
+    "catalytic converter": (950, 2.5),
+    "coolant leak": (120, 1.5),
+    "thermostat": (170, 1.5),
+    "water pump": (460, 3.5),
+    "head gasket": (1400, 9.0),
+    "tyres": (360, 1.0),
+    "wheel alignment": (85, 1.0),
+    "shock absorbers": (520, 3.0),
+    "air filter": (30, 0.25),
+    "wiper blades": (25, 0.25),
+}
+
+# Why a car comes in: (how common that is, {fault: how often it is then suspected})
+COMPLAINTS = [
+    (26, {"brake pads": 0.95, "brake discs": 0.75, "brake fluid": 0.5}),
+    (22, {"battery": 0.9, "alternator": 0.7, "drive belt": 0.55, "starter motor": 0.35}),
+    (19, {"spark plugs": 0.9, "ignition coil": 0.75, "oxygen sensor": 0.5, "catalytic converter": 0.3}),
+    (17, {"tyres": 0.9, "wheel alignment": 0.85, "shock absorbers": 0.45}),
+    (16, {"coolant leak": 0.9, "thermostat": 0.65, "water pump": 0.6, "head gasket": 0.35}),
+]
+WEAR = {"air filter": 0.25, "wiper blades": 0.2, "tyres": 0.1, "brake pads": 0.08}
+
+# species: (mass in grams, pitch of its call in kHz), both rough
+ANIMALS = {
+    "robin": (18, 4.5),
+    "wren": (9, 6.0),
+    "blackbird": (100, 2.5),
+    "redwing": (63, 7.0),
+    "fieldfare": (105, 4.0),
+    "common frog": (23, 0.5),
+    "common toad": (45, 1.2),
+    "grey heron": (1500, 1.0),
+    "cuckoo": (115, 0.6),
+    "reed warbler": (13, 4.0),
+    "sedge warbler": (12, 5.0),
+    "tawny owl": (470, 0.9),
+    "red fox": (6000, 1.1),
+}
+
+# Who calls together: (species, first day, last day, share of the recordings at the height of it)
+GATHERINGS = [
+    (("robin", "wren", "blackbird"), -40, 70, 0.45),
+    (("redwing", "fieldfare"), -10, 11, 0.7),
+    (("common frog", "common toad", "grey heron"), 6, 21, 0.75),
+    (("cuckoo", "reed warbler", "sedge warbler"), 16, 38, 0.75),
+    (("tawny owl", "red fox"), 1, 8, 0.5),
+    (("tawny owl", "red fox"), 20, 27, 0.5),
+]
+
+
+def garage(rng: random.Random) -> Iterator[tuple[str, str, float]]:
+    for visit in range(1, 601):
+        suspected = dict(WEAR)
+        for _, faults in rng.choices(COMPLAINTS, [share for share, _ in COMPLAINTS], k=1 + (rng.random() < 0.25)):
+            suspected |= faults
+        beliefs = {
+            fault: rng.choice([0.6, 0.7, 0.8, 0.9, 0.9, 1.0] if share > 0.5 else [0.3, 0.5, 0.6, 0.7, 0.9])
+            for fault, share in suspected.items()
+            if rng.random() < share
+        }
+        beliefs.setdefault(rng.choice(list(REPAIRS)), rng.choice([0.1, 0.2, 0.3]))
+        yield from ((f"V{visit:03}", fault, belief) for fault, belief in beliefs.items())
+
+
+def wildlife(rng: random.Random) -> Iterator[tuple[str, str, str, float]]:
+    for number in range(28 * 48):
+        day = number / 48
+        heard = {rng.choice(list(ANIMALS)): rng.uniform(0.1, 0.4)}  # a classifier's false alarm
+        for species, first, last, height in GATHERINGS:
+            if rng.random() < height * 4 * (day - first) * (last - day) / (last - first) ** 2:
+                heard |= {name: rng.uniform(0.6, 1) for name in species if rng.random() < 0.9}
+        time = f"{datetime(2025, 3, 31) + timedelta(minutes=30 * number):%Y-%m-%d %H:%M}"
+        yield from ((f"R{number + 1:04}", time, name, round(score, 2)) for name, score in heard.items())
+
+
+def write(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file, lineterminator="\n").writerows([header.split(), *rows])
+
+
+def main(folder: Path) -> None:
+    write(folder / "garage.csv", "visit fault probability", garage(random.Random(1)))
+    write(folder / "garage-attributes.csv", "fault price hours", ((name, *row) for name, row in REPAIRS.items()))
+    write(folder / "wildlife.csv", "recording time species confidence", wildlife(random.Random(2)))
+    write(
+        folder / "wildlife-attributes.csv", "species mass_g pitch_khz", ((name, *row) for name, row in ANIMALS.items())
+    )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parent.parent / "sample_data")
