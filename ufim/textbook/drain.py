@@ -1,0 +1,142 @@
+"""Steps in, `Itemsets` out: the work is counted, progress reported, and the one shared filter applied."""
+
+import math
+import time
+from array import array
+from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from ufim.model.arrays import Mask, offsets_of
+from ufim.model.errors import TooManyItemsets, UfimError
+from ufim.model.itemsets import Itemsets
+from ufim.model.progress import REPORT_SECONDS, Progress, silent
+from ufim.model.query import DEFAULT_LIMIT
+from ufim.model.task import Task
+from ufim.textbook.steps import CHECKS, WORK, Found, Milestone, Projecting, Steps
+
+_STEPS_BETWEEN_CLOCK_READINGS = 16
+_ITEMSETS_BETWEEN_FILTERINGS = 1024
+
+
+def drain(steps: Steps, task: Task, progress: Progress = silent) -> Itemsets:
+    """Run the steps to their end, and keep those of the itemsets found that the task asks for."""
+    work: Counter[str | None] = Counter(dict.fromkeys(WORK, 0))
+    kept = _Kept(task)
+    milestone, due, longest = Milestone(0, "Mining"), 0.0, 0
+    for number, step in enumerate(steps):
+        work[step.work] += 1
+        if isinstance(step, Found):
+            kept.add(step)
+            work[CHECKS] += bool(task.constraints) and not step.settled
+        elif isinstance(step, Milestone):
+            milestone = step
+        elif isinstance(step, Projecting) and len(step.itemset) > longest:
+            longest = len(step.itemset)
+            refuse_subsets_of(longest, task)
+        if number % _STEPS_BETWEEN_CLOCK_READINGS == 0 and time.monotonic() >= due:
+            progress(milestone.share, milestone.doing)
+            due = time.monotonic() + REPORT_SECONDS
+    found = kept.itemsets()
+    if task.query.maximal:
+        found = found.take(_maximal(found, progress))
+    if len(found) > task.query.limit:
+        raise TooManyItemsets(task.query.limit)
+    return replace(found.in_order(), work={label: count for label, count in work.items() if label})
+
+
+def refuse_subsets_of(length: int, task: Task) -> None:
+    """Refuse now if listing the subsets of one frequent itemset of this length would pass the limit later."""
+    sizes = range(1, min(length, task.query.max_len or length) + 1)
+    if sum(math.comb(length, size) for size in sizes) > _most_listed(task):
+        raise _too_many(task)
+
+
+def refuse_long_transaction(task: Task) -> None:
+    """Look for a long frequent itemset in the fullest transaction: level by level, it would be met far too late."""
+    db = task.db
+    if not len(db.item_ids):
+        return
+    row = int(np.diff(np.r_[0, db.probabilities.cumsum()][db.offsets]).argmax())
+    cells = slice(db.offsets[row], db.offsets[row + 1])
+    ids = db.item_ids[cells][np.lexsort((-db.item_supports[db.item_ids[cells]], -db.probabilities[cells]))]
+    for length in range(1, len(ids) + 1):
+        rows, chances = db.chances_of(ids[:length])
+        if task.query.min_probability is not None:
+            chances = np.floor(chances)  # Certain occurrences are enough for any min_probability.
+        if chances @ db.row_weights[rows] < task.least_support:
+            return
+        refuse_subsets_of(length, task)
+
+
+def _is_filtered(task: Task) -> bool:
+    query = task.query
+    return query.maximal or replace(query, max_len=None).restricts
+
+
+def _most_listed(task: Task) -> int:
+    """`limit` is on the answer, so an algorithm that filters afterwards may list more on its way there."""
+    return max(task.query.limit, DEFAULT_LIMIT) if _is_filtered(task) else task.query.limit
+
+
+def _too_many(task: Task) -> UfimError:
+    if not _is_filtered(task):
+        return TooManyItemsets(task.query.limit)
+    return UfimError(
+        f"This algorithm would go through more than {_most_listed(task):,} frequent itemsets before it filters them. "
+        'Raise the threshold, set max_len, or use the algorithm "auto", which filters as it searches.'
+    )
+
+
+class _Kept:
+    """The valid itemsets so far, in flat arrays."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.id_of = {name: at for at, name in enumerate(task.db.items)}
+        self.waiting: list[Found] = []
+        self.lengths, self.ids, self.supports = array("q"), array("i"), array("d")
+
+    def add(self, found: Found) -> None:
+        self.waiting.append(found)
+        if len(self.waiting) == _ITEMSETS_BETWEEN_FILTERINGS:
+            self._filter()
+
+    def itemsets(self) -> Itemsets:
+        self._filter()
+        return Itemsets(self.task, offsets_of(np.array(self.lengths)), np.array(self.ids), np.array(self.supports))
+
+    def _filter(self) -> None:
+        lengths = np.array([len(each.itemset) for each in self.waiting], np.int64)
+        ids = np.array([self.id_of[name] for each in self.waiting for name in sorted(each.itemset)], np.int32)
+        valid = self.task.valid(offsets_of(lengths), ids)
+        self.lengths.frombytes(lengths[valid].tobytes())
+        self.ids.frombytes(ids[np.repeat(valid, lengths)].tobytes())
+        self.supports.extend(each.support for each, is_valid in zip(self.waiting, valid, strict=True) if is_valid)
+        self.waiting.clear()
+        if not self.task.query.maximal and len(self.supports) > self.task.query.limit:
+            raise TooManyItemsets(self.task.query.limit)
+        if len(self.supports) > _most_listed(self.task):
+            raise _too_many(self.task)
+
+
+def _maximal(found: Itemsets, progress: Progress) -> Mask:
+    """Which itemsets have no superset among the others. From the longest down, against the maximal ones so far."""
+    holders = [0] * len(found.items)  # For each item, one bit for each maximal itemset that holds it.
+    maximal = np.zeros(len(found), bool)
+    bounds, next_bit = list(pairwise(found.offsets.tolist())), 1
+    for done, row in enumerate(np.argsort(-found.lengths, kind="stable").tolist()):
+        ids = found.item_ids[slice(*bounds[row])].tolist()
+        covering = next_bit - 1
+        for item in ids:
+            covering &= holders[item]
+        if not covering:
+            maximal[row] = True
+            for item in ids:
+                holders[item] |= next_bit
+            next_bit <<= 1
+        if done % _ITEMSETS_BETWEEN_FILTERINGS == 0:
+            progress(done / len(found), "Keeping the maximal itemsets")
+    return maximal

@@ -1,0 +1,137 @@
+"""The UF-tree (Hao 2010, section 3.1): a prefix tree whose nodes hold an item, a probability and a count."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ufim.model.database import Database
+from ufim.textbook.steps import Inserting, Itemset, NodeReached, Steps
+
+Cell = tuple[str, float]
+"""An item and its probability."""
+
+
+class Path(NamedTuple):
+    """A transaction, or a prefix path that stands for `count` transactions."""
+
+    cells: tuple[Cell, ...]
+    count: float = 1  # type: ignore[assignment]
+    suffix: float = 1.0
+    """The probability, on this path, of the itemset that was projected."""
+    source: int | Node | None = None
+    """The transaction's position, or the node that the path was read from."""
+
+
+def transaction_paths(db: Database) -> Iterator[Path]:
+    """Each transaction as a path, with its items in the order of their names."""
+    for row, transaction in enumerate(db):
+        yield Path(tuple(transaction.items()), 1 if db.weights is None else float(db.weights[row]), 1.0, row)
+
+
+class Node:
+    """`suffix` is the probability of a projected tree's own itemset on the paths through this node."""
+
+    __slots__ = ("children", "count", "item", "parent", "probability", "suffix")
+
+    def __init__(self, item: str, probability: float, suffix: float, parent: Node | None) -> None:
+        self.item = item
+        self.probability = probability
+        self.suffix = suffix
+        self.parent = parent
+        self.count: float = 0
+        self.children: dict[tuple[str, float, float], Node] = {}
+
+    def __repr__(self) -> str:
+        return f"<Node ({self.item}:{self.probability:g})>" if self.parent else "<Node root>"
+
+    def lineage(self) -> list[Node]:
+        """The nodes from just below the root down to this one."""
+        nodes, node = [], self
+        while node.parent is not None:
+            nodes.append(node)
+            node = node.parent
+        return nodes[::-1]
+
+
+class Tree:
+    """A global tree, or the projected tree of `itemset`.
+
+    A tree that keeps other counts overrides `node_type`, `add` and `count`.
+
+    >>> tree = Tree()
+    >>> for cells in [(("a", 0.9), ("b", 0.8)), (("a", 0.9),), (("a", 0.3),)]:
+    ...     _ = list(tree.insert(Path(cells), cells))
+    >>> print(tree)
+    (a:0.9):2
+      (b:0.8):1
+    (a:0.3):1
+    """
+
+    node_type = Node
+
+    def __init__(self, itemset: Itemset = ()) -> None:
+        self.itemset = itemset
+        self.root = self.node_type("", 1.0, 1.0, None)
+        self.links: dict[str, list[Node]] = {}
+        """The node links: each item's nodes, oldest first."""
+
+    def add(self, node: Node, count: float) -> None:
+        node.count += count
+
+    def count(self, node: Node) -> float:
+        """How many transactions pass through a node."""
+        return node.count
+
+    def insert(self, path: Path, kept: Sequence[Cell]) -> Steps:
+        """Walk down along the kept cells of a path, sharing a node only where item and probabilities are equal."""
+        yield Inserting(self, path, tuple(kept))
+        node = self.root
+        for item, probability in kept:
+            key = (item, probability, path.suffix)
+            child = node.children.get(key)
+            is_new = child is None
+            if child is None:
+                child = node.children[key] = self.node_type(item, probability, path.suffix, node)
+                self.links.setdefault(item, []).append(child)
+            self.add(child, path.count)
+            yield NodeReached(child, self.count(child), is_new)
+            node = child
+
+    def support(self, item: str) -> float:
+        """The expected support of the tree's itemset together with this item."""
+        return sum(node.suffix * node.probability * self.count(node) for node in self.links[item])
+
+    def has_prefix_paths(self, item: str) -> bool:
+        return any(node.parent is not self.root and self.count(node) for node in self.links[item])
+
+    def prefix_paths(self, item: str) -> Iterator[Path]:
+        """For each node of an item that has anything above it, the path from the root down to its parent."""
+        for node in self.links[item]:
+            if node.parent is not self.root and (count := self.count(node)):
+                cells = tuple([(above.item, above.probability) for above in node.lineage()[:-1]])
+                # Without the last digit's noise, 0.6 × 0.6 and 0.4 × 0.9 share a branch.
+                yield Path(cells, count, float(f"{node.suffix * node.probability:.15g}"), node)
+
+    def __iter__(self) -> Iterator[Node]:
+        """Every node but the root, each before its children."""
+        waiting = list(reversed(self.root.children.values()))
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting.extend(reversed(node.children.values()))
+
+    def __len__(self) -> int:
+        return sum(map(len, self.links.values()))
+
+    def __repr__(self) -> str:
+        return f"<Tree{' of ' + ', '.join(self.itemset) if self.itemset else ''}: {len(self):,} nodes>"
+
+    def __str__(self) -> str:
+        """An outline in the thesis's notation, (item:probability):count."""
+        return "\n".join(
+            "  " * (len(node.lineage()) - 1)
+            + (f"{node.suffix:g} × " if self.itemset and node.parent is self.root else "")
+            + f"({node.item}:{node.probability:g}):{self.count(node):g}"
+            for node in self
+        )
