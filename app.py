@@ -1,0 +1,19 @@
+"""The explorer's navigation. Open it with `ufim`, or with `streamlit run app.py`."""
+
+import streamlit as st
+
+from ufim.ui import frame, server
+
+
+def main() -> None:
+    frame.show(
+        [
+            st.Page("pages/start.py", title="Start", icon=":material/home:", default=True),
+            st.Page("pages/data.py", title="Data", icon=":material/table:"),
+            st.Page("pages/itemsets.py", title="Itemsets", icon=":material/search_insights:"),
+            st.Page("pages/experiments.py", title="Experiments", icon=":material/science:"),
+        ]
+    )
+
+
+app = st.App(main, lifespan=server.lifespan, middleware=server.MIDDLEWARE, on_script_error=frame.apologise)

@@ -1,0 +1,3 @@
+from ufim.ui.frame import header
+
+header("Itemsets", "")

@@ -1,0 +1,1 @@
+"""Data in, Plotly figure out. The explorer shows these, and a notebook can too."""

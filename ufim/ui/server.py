@@ -1,0 +1,77 @@
+"""What the server does beside running pages: compile the engine, turn other sites away, free what visitors leave."""
+
+import asyncio
+import gc
+import threading
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from urllib.parse import urlsplit
+
+import streamlit as st
+from starlette.datastructures import Headers
+from starlette.middleware import Middleware
+from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit.runtime import get_instance
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+_SWEEP_SECONDS = 2
+_HEAD_START_SECONDS = 3
+_last_seen: dict[str, float] = {}
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    # The first page is painted before the compiler competes for the interpreter.
+    compiling = threading.Timer(_HEAD_START_SECONDS, _compile)
+    compiling.daemon = True
+    compiling.start()
+    sweeping = asyncio.create_task(_release_departed())
+    yield
+    sweeping.cancel()
+
+
+def note_visitor() -> None:
+    if context := get_script_run_ctx():
+        _last_seen[context.session_id] = time.monotonic()
+
+
+def same_origin_only(app: ASGIApp) -> ASGIApp:
+    """Refuse a socket that another site's page opens. Streamlit would ask a public service before refusing it."""
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            headers = Headers(scope=scope)
+            if "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host"):
+                return await send({"type": "websocket.close", "code": 1008})
+        await app(scope, receive, send)
+
+    return guarded
+
+
+MIDDLEWARE = [Middleware(same_origin_only)]
+
+
+def _compile() -> None:
+    from ufim.engine import warm_up
+
+    warm_up()
+
+
+async def _release_departed() -> None:
+    """Close the sessions of visitors who have left. Streamlit drops one only when a later visitor leaves."""
+    # Past its full time to live, Streamlit hides a session even from close_session.
+    patience = st.get_option("server.disconnectedSessionTTL") / 2
+    closed = False
+    while True:
+        await asyncio.sleep(_SWEEP_SECONDS)
+        if closed:
+            gc.collect()
+        runtime, now, closed = get_instance(), time.monotonic(), False
+        for session, seen in list(_last_seen.items()):
+            if runtime.is_active_session(session):
+                _last_seen[session] = now
+            elif now - seen > patience:
+                runtime.close_session(session)
+                del _last_seen[session]
+                closed = True

@@ -1,0 +1,102 @@
+"""The data and settings that follow a visitor from page to page. All of it lives in that visitor's own session."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+
+from ufim.model.database import Database
+from ufim.ui.text import say
+
+FIRST_SAMPLE = "garage"
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A database as the pages know it."""
+
+    db: Database
+    title: str
+    settings: dict[str, Any]
+    """The keywords of `ufim.mine` as the visitor last set them for this data. Controls change it in place."""
+    sample: str | None = None
+    """Its key in `ufim.samples.SAMPLES`, while it is that sample unchanged."""
+    source: Mapping[str, Any] | None = None
+    """The arguments of `ufim.read` that give it (`path`, `item` and so on), while it is a file unchanged."""
+    key: str = field(default_factory=lambda: uuid4().hex[:8])
+    """Put this in a widget's key to make the widget start afresh with other data."""
+
+
+def loaded() -> Dataset:
+    """The visitor's data: a sample, until they load their own."""
+    if "loaded" not in st.session_state:
+        st.session_state["loaded"] = example(FIRST_SAMPLE)
+    return st.session_state["loaded"]
+
+
+def load(data: Dataset) -> None:
+    """Replace the visitor's data, and free what was computed from the old."""
+    st.session_state["loaded"] = data
+    st.session_state.pop("memo", None)
+
+
+def example(key: str) -> Dataset:
+    """A sample with its own settings, which start as its source has them."""
+    from ufim.samples import SAMPLES
+
+    examples = st.session_state.setdefault("examples", {})
+    if key not in examples:
+        sample = SAMPLES[key]
+        examples[key] = Dataset(sample.load(), sample.title, dict(sample.keywords), sample=key)
+    return examples[key]
+
+
+def bound(store: dict[str, Any], name: str, default: Any, key: str) -> dict[str, Any]:
+    """Keywords that tie a widget to `store[name]`, both ways: `st.toggle("Maximal", **bound(settings, ...))`."""
+    value = store.get(name, default)
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: store.update({name: st.session_state[key]})}
+
+
+def setting(data: Dataset, name: str, default: Any = None) -> dict[str, Any]:
+    """`bound`, for one of the data's settings: `st.toggle("Maximal", **setting(data, "maximal", False))`."""
+    return bound(data.settings, name, default, f"{name}-{data.key}")
+
+
+def example_or_mine(
+    keys: Sequence[str], page: str, room: Any, unfit: Callable[[Database], str | None] = lambda db: None
+) -> Dataset:
+    """A lesson's "Example / My data" switch and example picker, drawn in `room`. It never replaces the loaded data.
+
+    `unfit` says what the loaded data lacks for this lesson, if anything; the page then says so and shows the example.
+    """
+    from ufim.samples import SAMPLES
+
+    choice = room.segmented_control(
+        "Data to teach from",
+        ["Example", "My data"],
+        default="Example",
+        required=True,
+        key=f"{page}-source",
+        persist_state="session",
+        label_visibility="collapsed",
+        help="A worked example, or what is loaded on the Data page. Switching never replaces your data.",
+    )
+    if choice == "My data":
+        lack = unfit(loaded().db)
+        if lack is None:
+            return loaded()
+        say(f"{lack} An example is shown instead.", "warning")
+    key = room.selectbox(
+        "Example",
+        keys,
+        format_func=lambda key: SAMPLES[key].title,
+        key=f"{page}-example",
+        persist_state="session",
+        label_visibility="collapsed",
+        width=300,
+    )
+    return example(key)

@@ -1,0 +1,54 @@
+"""Text that stays text. Streamlit's own boxes read Markdown, so no name, path or message of a user's goes in them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from html import escape
+from typing import Literal
+
+import streamlit as st
+
+from ufim.figures.style import item_colour, tint
+from ufim.model.errors import UfimError
+
+Tone = Literal["plain", "quiet", "note", "good", "warning", "error", "crash"]
+
+
+def say(text: str, tone: Tone = "plain") -> None:
+    """Show text exactly as it is: bare (`plain`, `quiet`) or in a tinted box."""
+    if tone in ("plain", "quiet"):
+        st.html(f'<div class="ufim-{tone}">{escape(text)}</div>')
+        return
+    # Later lines quote the input and point into it, so they keep their columns.
+    first, _, quoted = text.partition("\n")
+    body = escape(first) + (f"<pre>{escape(quoted)}</pre>" if quoted else "")
+    st.html(f'<div class="ufim-box ufim-{tone}" role="{"alert" if tone == "error" else "status"}">{body}</div>')
+
+
+def section(title: str) -> None:
+    """A small heading over a group of controls or a figure."""
+    st.html(f'<div class="ufim-section" role="heading" aria-level="2">{escape(title)}</div>')
+
+
+def chips(names: Iterable[str]) -> None:
+    """Items, each in its own colour."""
+    colours = {name: item_colour(name) for name in names}
+    spans = "".join(
+        f'<span class="ufim-chip" style="border-color:{colour};background:{tint(colour)}">{escape(name)}</span>'
+        for name, colour in colours.items()
+    )
+    st.html(f'<div class="ufim-chips">{spans}</div>')
+
+
+def facts(values: Mapping[str, str]) -> None:
+    """A row of headline figures, each followed by what it is: `{"transactions": "1,200"}`."""
+    cells = "".join(f"<div><b>{escape(value)}</b> <span>{escape(what)}</span></div>" for what, value in values.items())
+    st.html(f'<div class="ufim-facts">{cells}</div>')
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Show a user's mistake as its message, and go on after the block. Every page already runs inside one."""
+    try:
+        yield
+    except UfimError as error:
+        say(str(error), "error")
