@@ -5,7 +5,8 @@ middle lightness, and text is given no colour, so that it takes the colour of th
 """
 
 import html
-from collections.abc import Iterable
+import textwrap
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
@@ -28,6 +29,9 @@ CLEAR = "rgba(0,0,0,0)"
 
 # From Okabe and Ito's and from Tol's palettes, which readers with any colour blindness can tell apart.
 PALETTE = ("#3B7DD8", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999933", "#8A6FD1", "#44AA99", "#AA4499")
+
+AXIS = {"gridcolor": FAINT, "linecolor": LINE, "zeroline": False, "automargin": True}
+HIDDEN_AXIS = {"visible": False, "fixedrange": True}
 
 
 def item_colour(name: str) -> str:
@@ -74,14 +78,38 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def shown_of(shown: int, total: int, nouns: str) -> str:
+    """
+    >>> shown_of(30, 4812, "itemsets"), shown_of(9, 9, "itemsets")
+    ('30 of 4,812 itemsets', 'All 9 itemsets')
+    """
+    return f"{shown:,} of {total:,} {nouns}" if shown < total else f"All {total:,} {nouns}"
+
+
+def listed(names: Iterable[str]) -> str:
+    """An itemset for a hover label: escaped, and broken into lines."""
+    return "<br>".join(map(plain, textwrap.wrap(braces(names), 60, max_lines=8, placeholder=" …}")))
+
+
+def hover(names: Iterable[str], support: float, what: str = "expected support") -> str:
+    return f"<b>{listed(names)}</b><br>{what} {number(support)}"
+
+
+def segments(pairs: Sequence[tuple[Any, Any]], colour: str, width: float) -> go.Scatter:
+    """Many straight lines, each between two points, as one silent trace."""
+    x, y = ([value for start, end in pairs for value in (start[axis], end[axis], None)] for axis in (0, 1))
+    line = {"color": colour, "width": width}
+    return go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=False)
+
+
 def figure(traces: Iterable[Any] = (), *, height: int = 380, title: str = "", **layout: Any) -> go.Figure:
-    """A figure in the shared look. `title` is a quiet line above it, such as "The first 30 of 4,812 itemsets"."""
-    axis = {"gridcolor": FAINT, "linecolor": LINE, "zeroline": False, "automargin": True, "title": {"standoff": 8}}
+    """A figure in the shared look. `title` is a quiet line above it, such as "30 of 4,812 itemsets"."""
+    corner = {"x": 0, "xanchor": "left", "xref": "container", "y": 1, "yanchor": "top", "pad": {"t": 6, "l": 2}}
     shared = {
-        "template": "none",
+        "template": {},
         "height": height,
         "margin": {"l": 8, "r": 8, "t": 30 if title else 12, "b": 8},
-        "title": {"text": title, "x": 0, "xref": "container", "y": 1, "yanchor": "top", "pad": {"t": 6, "l": 2}},
+        "title": {"text": title, "font": {"size": 13, "color": MUTED, "weight": 400}, **corner},
         "font": {"family": FONT, "size": 13},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
@@ -89,22 +117,16 @@ def figure(traces: Iterable[Any] = (), *, height: int = 380, title: str = "", **
         "hovermode": "closest",
         "hoverlabel": {"align": "left", "bgcolor": "#263041", "bordercolor": MUTED, "font": {"color": "#FFFFFF"}},
         "legend": {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom", "bgcolor": CLEAR},
-        "xaxis": axis,
-        "yaxis": axis,
+        "xaxis": AXIS,
+        "yaxis": AXIS,
     }
-    shared["title"]["font"] = {"size": 13, "color": MUTED, "weight": 400}  # type: ignore[index]
     return go.Figure(list(traces), _merged(shared, layout))
-
-
-HIDDEN_AXIS = {"visible": False, "fixedrange": True}
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     # Plotly's own update_layout validates twice, and takes several times as long as building the figure.
     merged = dict(base)
     for name, value in changes.items():
-        if name == "title" and isinstance(value, str):
-            value = {"text": value}
         both = isinstance(value, dict) and isinstance(base.get(name), dict)
         merged[name] = _merged(base[name], value) if both else value
     return merged

@@ -1,0 +1,137 @@
+"""The lattice of itemsets: a layer for each length, each itemset linked to its nearest subsets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from statistics import fmean
+
+import networkx as nx
+import numpy as np
+import plotly.graph_objects as go
+
+from ufim.figures import style
+from ufim.model.itemsets import Itemsets
+
+_MOST_IN_A_LAYER = 20
+_MOST_LAYERS = 5
+_CHARACTERS_ACROSS = 140
+_ROW_PIXELS = 21
+_CARD = 0.8  # of the distance between two columns
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A state that nodes can be in. It has a shape as well as a colour, and its label goes in the legend."""
+
+    label: str
+    colour: str
+    symbol: str = "circle"
+
+
+@dataclass(frozen=True)
+class Node:
+    names: tuple[str, ...]
+    mark: Mark
+    detail: str = ""
+    """Plain text for the hover label, under the itemset."""
+
+
+FOUND = Mark("Has a superset here", style.ACCENT)
+BORDER = Mark("Has no superset here", style.WARM, "diamond")
+
+
+def result_lattice(found: Itemsets, *, height: int = 480) -> go.Figure:
+    """The first itemsets of each length in a result, and how they contain each other."""
+    lengths = found.lengths
+    layers = np.flatnonzero(np.bincount(lengths))[:_MOST_LAYERS]
+    longer = [row for length in layers[layers > 1] for row in np.flatnonzero(lengths == length)[:_MOST_IN_A_LAYER]]
+    singles = np.flatnonzero(lengths == 1)
+    linked = np.isin(found.item_ids[found.offsets[singles]], found.take(np.array(longer, int)).item_ids)
+    shown = found.take(np.r_[singles[np.argsort(~linked, kind="stable")][:_MOST_IN_A_LAYER], longer].astype(int))
+    sets = [set(names) for names in shown]
+    nodes = [
+        Node(
+            names, FOUND if any(own < other for other in sets) else BORDER, f"expected support {style.number(support)}"
+        )
+        for names, own, support in zip(shown, sets, shown.expected_support, strict=True)
+    ]
+    return lattice(nodes, title=f"{style.shown_of(len(shown), len(found), 'itemsets')}, by length", height=height)
+
+
+def lattice(nodes: Sequence[Node], *, title: str = "", height: int = 480) -> go.Figure:
+    """These itemsets, each with its mark. Short names are layered from the top down, long ones from left to right."""
+    sets = [frozenset(node.names) for node in nodes]
+    contained = nx.DiGraph()
+    contained.add_nodes_from(range(len(nodes)))
+    contained.add_edges_from((i, j) for i, small in enumerate(sets) for j, large in enumerate(sets) if small < large)
+    graph = nx.transitive_reduction(contained)
+    layers = _untangled(nodes, graph)
+    joint = "" if all(len(name) == 1 for node in nodes for name in node.names) else ", "
+    labels = [joint.join(node.names) or "∅" for node in nodes]
+    across = max((len(layer) * (max(len(labels[at]) for at in layer) + 2) for layer in layers), default=0)
+    if downward := across <= _CHARACTERS_ACROSS:
+        points = {at: (_spread(n, layer), depth) for depth, layer in enumerate(layers) for n, at in enumerate(layer)}
+        links = [((points[i][0], points[i][1]), points[j]) for i, j in graph.edges]
+        ranges, texts = ([0, 1], [len(layers) - 0.6, -0.3]), [style.plain(label) for label in labels]
+    else:
+        points = {at: (depth, _spread(n, layer)) for depth, layer in enumerate(layers) for n, at in enumerate(layer)}
+        links = [
+            ((points[i][0] + _CARD - 0.04, points[i][1]), (points[j][0] - 0.04, points[j][1])) for i, j in graph.edges
+        ]
+        ranges = ([-0.06, len(layers) - 1 + _CARD], [1, 0])
+        room = int(_CHARACTERS_ACROSS * _CARD / (len(layers) - 1 + _CARD))
+        texts = [" " + _shortened(node.names, joint, room) for node in nodes]
+        height = max(height, _ROW_PIXELS * max(map(len, layers)) + 45)
+    traces = [style.segments(links, style.tint(style.MUTED, 0.35), 1)]
+    for mark in dict.fromkeys(node.mark for node in nodes):
+        chosen = [at for at, node in enumerate(nodes) if node.mark == mark]
+        x, y = np.array([points[at] for at in chosen], float).T
+        if not downward:
+            cards = [((left - 0.04, row), (left + _CARD - 0.04, row)) for left, row in zip(x, y, strict=True)]
+            traces.append(style.segments(cards, style.tint(mark.colour, 0.14), _ROW_PIXELS - 3))
+        traces.append(
+            go.Scatter(
+                x=x,
+                y=y,
+                name=mark.label,
+                mode="markers+text",
+                text=[texts[at] for at in chosen],
+                textposition="bottom center" if downward else "middle right",
+                marker={"symbol": mark.symbol, "color": mark.colour, "size": 15 if downward else 9},
+                hovertext=[
+                    f"<b>{style.listed(nodes[at].names)}</b><br>{style.plain(nodes[at].detail)}" for at in chosen
+                ],
+                hoverinfo="text",
+            )
+        )
+    return style.figure(
+        traces,
+        title=title,
+        height=height,
+        showlegend=True,
+        xaxis={**style.HIDDEN_AXIS, "range": ranges[0]},
+        yaxis={**style.HIDDEN_AXIS, "range": ranges[1]},
+    )
+
+
+def _untangled(nodes: Sequence[Node], graph: nx.DiGraph) -> list[list[int]]:
+    """The layers, each sorted by the mean place of its nodes' subsets, so that fewer links cross."""
+    by_length = sorted(range(len(nodes)), key=lambda at: len(nodes[at].names))
+    layers = [list(layer) for _, layer in groupby(by_length, key=lambda at: len(nodes[at].names))]
+    place: dict[int, float] = {}
+    for layer in layers:
+        layer.sort(key=lambda at: fmean([place[subset] for subset in graph.predecessors(at)] or [1]))
+        place |= {at: _spread(n, layer) for n, at in enumerate(layer)}
+    return layers
+
+
+def _spread(position: int, layer: Sequence[int]) -> float:
+    return (position + 0.5) / len(layer)
+
+
+def _shortened(names: Sequence[str], joint: str, room: int) -> str:
+    """The names within `room` characters, with the longest cut first."""
+    width = room
+    while width > 2 and sum(min(len(name), width) + len(joint) for name in names) > room:
+        width -= 1
+    return joint.join(style.plain(name, width) for name in names)

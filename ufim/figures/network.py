@@ -1,0 +1,111 @@
+"""Items as a network: around a ring, where no label can cover another, with linked items side by side."""
+
+from collections.abc import Iterable, Mapping
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+import plotly.graph_objects as go
+
+from ufim.figures import style
+from ufim.model.itemsets import Itemsets
+
+_MOST_ITEMS = 36
+_MOST_LINKS = 70
+_MOST_READ = 2000
+
+Link = tuple[str, str]
+
+
+def item_network(found: Itemsets, *, height: int = 480) -> go.Figure:
+    """Two items are linked when an itemset holds both, as thickly as the highest support of such an itemset."""
+    rows = np.flatnonzero(found.lengths > 1)
+    first = found.take(rows[:_MOST_READ])
+    strengths: dict[Link, float] = {}
+    used = 0
+    for names, support in zip(first, first.expected_support.tolist(), strict=True):
+        more = {pair: max(support, strengths.get(pair, 0)) for pair in combinations(names, 2)}
+        if used and not fits(strengths.keys() | more.keys()):
+            break
+        strengths |= more
+        used += 1
+    hovers = {
+        pair: style.hover(pair, support, "in an itemset of expected support") for pair, support in strengths.items()
+    }
+    db = found.task.db
+    alone = {name for names in found.take(slice(_MOST_ITEMS)) for name in names} if not strengths else set()
+    sizes = {name: float(db.item_supports[db.ids_of([name])[0]]) for name in alone.union(*strengths)}
+    title = f"{style.shown_of(used, len(rows), 'itemsets of two or more items')}. Thicker links have more support."
+    return ring(sizes, strengths, hovers, title=title if used else "No itemset joins two items.", height=height)
+
+
+def fits(links: Iterable[Link]) -> bool:
+    """Whether a ring with these links stays readable."""
+    links = list(links)
+    return len(links) <= _MOST_LINKS and len(set().union(*links)) <= _MOST_ITEMS
+
+
+def ring(
+    supports: Mapping[str, float],
+    strengths: Mapping[Link, float],
+    hovers: Mapping[Link, str],
+    *,
+    title: str,
+    height: int,
+    arrows: bool = False,
+) -> go.Figure:
+    """Items sized by their supports, and curved links as thick as their strengths, in their first item's colour."""
+    names = _neighbours_together(supports, strengths)
+    points = dict(zip(names, _around(len(names)), strict=True))
+    strongest, largest = max(strengths.values(), default=1), max(supports.values(), default=1)
+    along = np.linspace(0, 1, 15)[:, None]
+    traces = []
+    for (source, target), strength in strengths.items():
+        start, end = points[source], points[target]
+        # A link and its reverse bend to different sides.
+        bend = (start + end) * 0.22 + arrows * 0.12 * (end - start)[::-1] * (1, -1)
+        x, y = ((1 - along) ** 2 * start + 2 * along * (1 - along) * bend + along**2 * end).T
+        colour, width = style.tint(style.item_colour(source), 0.5), 1 + 5 * strength / strongest
+        link = {"x": x, "y": y, "line": {"color": colour, "width": width}, "hovertext": hovers[source, target]}
+        head = {"symbol": "arrow", "angleref": "previous", "size": [0] * 12 + [9 + width, 0, 0], "opacity": 1}
+        tips = {"mode": "lines+markers", "marker": {**head, "line": {"width": 0}}} if arrows else {"mode": "lines"}
+        traces.append({**link, **tips, "hoverinfo": "text"})
+    nodes = go.Scatter(
+        x=[points[name][0] for name in names],
+        y=[points[name][1] for name in names],
+        mode="markers+text",
+        text=[f" {style.plain(name, 28)} " for name in names],
+        textposition=["middle right" if points[name][0] > 0 else "middle left" for name in names],
+        marker={
+            "size": [9 + 13 * (supports[name] / largest) ** 0.5 for name in names],
+            "color": [style.item_colour(name) for name in names],
+            "opacity": 1,
+            "line": {"width": 0},
+        },
+        hovertext=[style.hover([name], supports[name]) for name in names],
+        hoverinfo="text",
+        cliponaxis=False,
+    )
+    return style.figure(
+        [*traces, nodes],
+        title=title,
+        height=height,
+        showlegend=False,
+        xaxis={**style.HIDDEN_AXIS, "range": [-1.75, 1.75]},
+        yaxis={**style.HIDDEN_AXIS, "range": [-1.03, 1.03]},
+    )
+
+
+def _neighbours_together(supports: Mapping[str, float], strengths: Mapping[Link, float]) -> list[str]:
+    graph = nx.Graph()
+    graph.add_nodes_from(sorted(supports))
+    graph.add_weighted_edges_from((*link, strength) for link, strength in strengths.items())
+    groups = nx.community.greedy_modularity_communities(graph, "weight") if strengths else [supports]
+    return [name for group in groups for name in sorted(group, key=lambda name: (-supports[name], name))]
+
+
+def _around(count: int) -> np.ndarray:
+    """Points down the right of a circle and up its left, evenly spaced in height so that each label has a line."""
+    right, left = (1 - (2 * np.arange(side) + 1) / max(side, 1) for side in ((count + 1) // 2, count // 2))
+    heights = np.r_[right, left[::-1]]
+    return np.c_[np.sqrt(1 - heights**2) * np.r_[np.ones(len(right)), -np.ones(len(left))], heights]
