@@ -16,6 +16,8 @@ from ufim.model.errors import UfimError, suggestion
 if TYPE_CHECKING:
     import polars as pl
 
+    from ufim.model.batches import Batches
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Database:
@@ -44,6 +46,10 @@ class Database:
     """Each transaction's batch or time."""
     notes: tuple[str, ...] = ()
     """What loading did that a user should know."""
+    name: str = ""
+    """For a batch: its number, its key, or the start of its period."""
+    span: int = 1
+    """For a batch: how many places it slides a window. Only a long gap of empty periods has more than one."""
 
     @classmethod
     def from_transactions(cls, transactions: Iterable[Any], *, attributes: Any = None) -> Database:
@@ -51,6 +57,28 @@ class Database:
         from ufim.model.transactions import cells_of
 
         return cls.from_cells(*cells_of(transactions)).with_attributes(attributes)
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: Any,
+        *,
+        attributes: Any = None,
+        transaction: str | Sequence[str] | None = None,
+        item: str | None = None,
+        probability: str | None = None,
+        batch: str | None = None,
+    ) -> Database:
+        """Build from a pandas or Polars frame: long, with a row for each item of a transaction, or wide.
+
+        The columns are recognised as `ufim.read` does it, and are named by the same keywords.
+        """
+        from ufim.model.columns import Columns
+        from ufim.model.frames import from_frame
+        from ufim.model.series import polars_frame
+
+        given = Columns.of(transaction, item, probability, batch)
+        return from_frame(polars_frame(frame), given).with_attributes(attributes)
 
     @classmethod
     def from_cells(cls, n_transactions: int, names: Sequence[str], rows: Any, codes: Any, chances: Floats) -> Database:
@@ -181,6 +209,19 @@ class Database:
             None if self.batch_keys is None else self.batch_keys.gather(rows),
         )
 
+    def batches(self, size: int | None = None, *, period: str | None = None, window: int | None = None) -> Batches:
+        """Cut into batches, in time order: by size, by period (hour, day or week), or else by the batch column.
+
+        A short last batch is kept, and an empty period is an empty batch. A gap of more periods than `window` (or
+        than 100) is one empty batch with a note, whose `span` slides a window across all of it.
+
+        >>> [len(batch) for batch in Database.from_transactions([["a"]] * 5).batches(size=2)]
+        [2, 2, 1]
+        """
+        from ufim.model.batches import cut
+
+        return cut(self, size, period, window)
+
     def over(self, items: tuple[str, ...]) -> Database:
         """The same transactions over other item names, in sorted order. Items that are not among them drop out."""
         if items is self.items or items == self.items:
@@ -207,3 +248,6 @@ class Database:
         from ufim.model.attributes import attribute_columns
 
         return replace(self, attributes=attribute_columns(attributes, self.items))
+
+    def with_notes(self, *notes: str) -> Database:
+        return replace(self, notes=(*self.notes, *notes)) if notes else self

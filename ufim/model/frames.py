@@ -1,0 +1,151 @@
+"""Long and wide tables, turned into databases."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from ufim.model.arrays import Floats, Ints
+from ufim.model.columns import Columns, choose_columns
+from ufim.model.database import Database
+from ufim.model.series import as_text, check_distinct, coded, first_improper, numbers
+from ufim.model.times import sortable
+from ufim.model.values import RowError, not_a_probability, shown, tidy
+
+SLOT = r"(?i)(?:(?:item|product|column)s?(?:\(s\))?[ _]?)?\d*"
+"""The header of a column that only holds a place in padded baskets: item1, Item 2, 3."""
+
+_MOST_NAMES_COMPARED = 50_000
+
+
+def from_frame(frame: pl.DataFrame, given: Columns) -> Database:
+    if frame.width > 1 and not given.named and all(_is_slot(column) for column in frame):
+        return Database.from_transactions(frame.iter_rows())
+    return from_table(frame, choose_columns(frame, given))
+
+
+def from_table(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str] = tidy) -> Database:
+    """The database in a table whose columns have their parts. `clean` makes an item's name of a cell."""
+    db = _long(frame, columns, clean) if columns.item else _wide(frame, columns, clean)
+    return db.with_notes(*lookalikes(db.items))
+
+
+def with_row_keys(db: Database, frame: pl.DataFrame, columns: Columns) -> Database:
+    """Add labels and batch keys from a table that has a row for each transaction."""
+    keys = sortable(frame[columns.batch]) if columns.batch else None
+    return replace(db, labels=_labels(frame, columns.transaction), batch_keys=keys)
+
+
+def lookalikes(items: tuple[str, ...]) -> list[str]:
+    """A note on the first two names that may be one item, typed in two ways."""
+    seen: dict[str, str] = {}
+    for name in items[:_MOST_NAMES_COMPARED]:
+        other = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        if other != name:
+            return [f"Some names look alike but count as different items, such as {shown(other)} and {shown(name)}."]
+    return []
+
+
+def _is_slot(column: pl.Series) -> bool:
+    return bool(re.fullmatch(SLOT, column.name)) and (
+        column.null_count() == len(column) or (column.dtype == pl.String and np.isinf(numbers(column.head(20))).any())
+    )
+
+
+def _wide(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str]) -> Database:
+    items = [name for name in frame.columns if name not in columns.named]
+    names = [clean(name) for name in items]
+    check_distinct(names)
+    matrix = np.empty((len(frame), len(items)))
+    for at, name in enumerate(items):
+        matrix[:, at] = numbers(frame[name])
+    if (bad := first_improper(matrix.ravel())) is not None:
+        row, at = divmod(bad, len(items))
+        advice = "The table was read as wide, with a column for each item. If it is long, name item= and transaction=."
+        raise RowError(row, f"{not_a_probability(items[at], frame[items[at]][row])} {advice}")
+    cells = np.flatnonzero(matrix > 0)
+    rows, codes = np.divmod(cells, len(items) or 1)
+    return with_row_keys(Database.from_cells(len(frame), names, rows, codes, matrix.ravel()[cells]), frame, columns)
+
+
+def _long(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str]) -> Database:
+    item = str(columns.item)
+    if frame[item].dtype == pl.List:
+        if not columns.transaction:
+            frame, columns = frame.with_row_index("#", 1), replace(columns, transaction=("#",))
+        frame = frame.explode([name for name in columns.named if frame[name].dtype == pl.List], empty_as_null=True)
+    names, codes = coded(frame[item], clean)
+    chances, notes = _chances(frame, item, columns.probability, codes)
+    rows, firsts = _transactions(frame, columns.transaction)
+    if len(orphans := np.flatnonzero((rows < 0) & (codes >= 0))):
+        problem = f"{shown(frame[item][int(orphans[0])])} has no transaction."
+        raise RowError(orphans[0], f"{problem} Fill in {' and '.join(columns.transaction)} on every row.")
+    db = Database.from_cells(len(firsts), names, rows, codes, chances)
+    db = replace(db, labels=_labels(frame.select(pl.col(frame.columns).gather(firsts)), columns.transaction))
+    if columns.batch:
+        keys, note = _earliest(frame[columns.batch], rows, len(firsts))
+        db, notes = replace(db, batch_keys=keys), notes + note
+    return db.with_notes(*notes)
+
+
+def _chances(frame: pl.DataFrame, item: str, probability: str | None, codes: np.ndarray) -> tuple[Floats, list[str]]:
+    """Each row's probability, with 0 for what is absent."""
+    chances = numbers(frame[probability]) if probability else np.ones(len(frame))
+    if (bad := first_improper(chances)) is not None:
+        raise RowError(bad, not_a_probability(frame[item][bad] or "", frame[str(probability)][bad]))
+    gaps = {"an item": (codes < 0) & (chances > 0), "a probability": np.isnan(chances) & (codes >= 0)}
+    notes = [f"Rows without {what}, read as absent: {gap.sum():,}." for what, gap in gaps.items() if gap.any()]
+    absent = (codes < 0) | gaps["a probability"]
+    return np.where(absent, 0, chances) if absent.any() else chances, notes
+
+
+def _runs(columns: list[pl.Series]) -> tuple[Ints, Ints]:
+    """Where each run of equal rows starts, and its length. Work on a sorted table is done once for each run."""
+    changes = [column.ne_missing(column.shift()).to_numpy() for column in columns]
+    starts = np.flatnonzero(np.logical_or.reduce(changes) | (np.arange(len(columns[0])) == 0))
+    return starts, np.diff(starts, append=len(columns[0]))
+
+
+def _transactions(frame: pl.DataFrame, key: tuple[str, ...]) -> tuple[Ints, Ints]:
+    """Each row's transaction, numbered by first appearance (−1 where it has none), and each transaction's first row."""
+    starts, lengths = _runs([frame[name] for name in key])
+    heads = pl.DataFrame({f"k{at}": _trimmed(frame[name].gather(starts)) for at, name in enumerate(key)})
+    first = heads.with_row_index().select(pl.first("index").over(heads.columns)).to_series().to_numpy()
+    named = heads.select(pl.any_horizontal(pl.all().is_not_null())).to_series().to_numpy()
+    new = named & (first == np.arange(len(first)))
+    return np.repeat(np.where(named, np.cumsum(new)[first] - 1, -1), lengths), starts[new]
+
+
+def _trimmed(values: pl.Series) -> pl.Series:
+    return values if values.dtype.is_integer() else as_text(values).str.strip_chars().replace("", None)
+
+
+def _labels(frame: pl.DataFrame, key: tuple[str, ...]) -> pl.Series | None:
+    if len(key) <= 1:
+        return _trimmed(frame[key[0]]) if key else None
+    parts = [pl.lit(_trimmed(frame[name])) for name in key]
+    return pl.select(pl.concat_str(parts, separator=" ", ignore_nulls=True)).to_series()
+
+
+def _earliest(column: pl.Series, rows: Ints, n_transactions: int) -> tuple[pl.Series, list[str]]:
+    """Each transaction's earliest time, lowest batch number, or first batch name."""
+    starts, _ = _runs([column, pl.Series(rows)])
+    starts = starts[rows[starts] >= 0]
+    keys = sortable(column.gather(starts))
+    if len(keys) == n_transactions:
+        return keys, []
+    key = pl.col("key").drop_nulls()
+    grouped = (
+        pl.DataFrame({"row": rows[starts], "key": keys})
+        .group_by("row", maintain_order=True)
+        .agg(key.first() if keys.dtype == pl.String else key.min(), spread=key.n_unique() > 1)
+    )
+    spread = 0 if keys.dtype == pl.Datetime else grouped["spread"].sum()
+    note = (
+        f"Transactions with several values of {column.name}: {spread:,}. Each goes by its earliest. "
+        "If ids start again in each batch, name both columns in transaction=."
+    )
+    return grouped["key"], [note] * bool(spread)

@@ -1,0 +1,95 @@
+"""Whole columns of names and numbers. Tidy values stay in Polars, and only the distinct odd ones reach Python."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ufim.model.arrays import Floats, Ids
+from ufim.model.errors import UfimError
+from ufim.model.values import name_of, number_of, shown, tidy
+
+
+def polars_frame(frame: Any) -> pl.DataFrame:
+    """A pandas or Polars frame as a Polars one. An index that says something becomes a column."""
+    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
+        return frame.lazy().collect()
+    if not hasattr(frame, "iloc") or not hasattr(frame, "columns"):
+        raise UfimError(f"Expected a pandas or Polars data frame, not {type(frame).__name__}.")
+    columns = [(name_of(name), values) for name, values in frame.items()]
+    for level, name in reversed(list(enumerate(frame.index.names))):
+        values = frame.index.get_level_values(level)
+        if name not in frame.columns and (name is not None or (level == 0 and values.dtype.kind not in "iu")):
+            columns.insert(0, ("" if name is None else name_of(name), values))
+    check_distinct([name for name, _ in columns])
+    return pl.DataFrame({name: _from_pandas(values) for name, values in columns})
+
+
+def check_distinct(columns: list[str]) -> None:
+    for name, count in Counter(columns).items():
+        if count > 1:
+            raise UfimError(f"{count} columns are named {shown(name)}. Give each its own name.")
+
+
+def _from_pandas(values: Any) -> pl.Series:
+    import pyarrow as pa
+
+    try:
+        return pl.Series(pa.array(np.asarray(values) if "Sparse" in str(values.dtype) else values, from_pandas=True))
+    except (pa.ArrowException, OverflowError):  # objects of mixed types
+        return pl.Series([None if gap else name_of(each) for each, gap in zip(values, values.isna(), strict=True)])
+
+
+def as_text(values: pl.Series) -> pl.Series:
+    if values.dtype.is_nested() or values.dtype in (pl.Object, pl.Binary):
+        return pl.Series([None if each is None else str(each) for each in values.to_list()], dtype=pl.String)
+    if values.dtype.is_float():
+        return values.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    return values.dt.to_string() if values.dtype == pl.Duration else values.cast(pl.String)
+
+
+def new_dictionary() -> pl.Categorical:
+    """A type that numbers its distinct texts from 0, apart from all other columns."""
+    return pl.Categorical(pl.Categories.random())
+
+
+def coded(values: pl.Series, clean: Callable[[str], str] = tidy) -> tuple[list[str], Ids]:
+    """The distinct names, and each value's position among them; −1 where it is empty."""
+    values = as_text(values).fill_null("").cast(dictionary := new_dictionary())
+    names, code_of = merged(dictionary, clean)
+    return names, code_of[values.to_physical().to_numpy()]
+
+
+def merged(dictionary: pl.Categorical, clean: Callable[[str], str]) -> tuple[list[str], Ids]:
+    """A dictionary's distinct names once they are cleaned, and where each of its entries stands among them."""
+    position = {"": -1}
+    entries = dictionary.categories.to_series().fill_null("").to_list()
+    codes = np.array([position.setdefault(clean(entry), len(position) - 1) for entry in entries], np.int32)
+    return list(position)[1:], codes
+
+
+def numbers(values: pl.Series) -> Floats:
+    """Each value as `number_of` reads it: NaN where it is empty, and infinite where it is no number."""
+    if values.dtype.is_numeric() or values.dtype in (pl.Boolean, pl.Null):
+        return values.cast(pl.Float64).to_numpy()
+    texts = as_text(values)
+    plain = texts.cast(pl.Float64, strict=False)
+    if plain.null_count() == texts.null_count():
+        return plain.to_numpy()
+    odd = (plain.is_null() & (texts != "")).arg_true()
+    texts = texts.gather(odd).str.replace(",", ".", literal=True)
+    mended = texts.str.strip_chars().cast(pl.Float64, strict=False)
+    if rest := texts.filter(mended.is_null()).unique().to_list():
+        read = [np.inf if number is None else number for number in map(number_of, rest)]
+        mended = mended.fill_null(texts.replace_strict(rest, read, default=None, return_dtype=pl.Float64))
+    result = plain.to_numpy(writable=True)
+    result[odd.to_numpy()] = mended.to_numpy()
+    return result
+
+
+def first_improper(chances: Floats) -> int | None:
+    """The position of the first value outside 0 to 1. Empty ones pass."""
+    outside = (chances < 0) | (chances > 1)
+    return int(outside.argmax()) if outside.any() else None

@@ -1,0 +1,74 @@
+"""Times and batch numbers, as files spell them."""
+
+import polars as pl
+
+from ufim.model.errors import UfimError
+from ufim.model.series import as_text
+from ufim.model.values import shown
+
+_MONTH_NAMES = ("%d %B %Y", "%B %d %Y", "%d-%B-%Y")
+_DATES = (  # the spellings in one group look alike
+    (r"^\d{4}-\d", ("%Y-%m-%d",)),
+    (r"^\d{4}/\d", ("%Y/%m/%d",)),
+    (r"^\d{4}\.\d+\.", ("%Y.%m.%d",)),
+    (r"^\d\d?\.\d\d?\.\d{4}", ("%d.%m.%Y",)),
+    (r"^\d\d?/\d\d?/\d{4}", ("%d/%m/%Y", "%m/%d/%Y")),
+    (r"^\d\d?-\d\d?-\d{4}", ("%d-%m-%Y", "%m-%d-%Y")),
+    (r"^\d\d?/\d\d?/\d\d\b", ("%d/%m/%y", "%m/%d/%y")),
+    (r"[A-Za-z]{3}.*\d{4}", _MONTH_NAMES),
+)
+_CLOCKS = (" %H:%M:%S%.f", " %H:%M", "", " %H:%M:%S%.f%#z", " %H:%M%#z", " %I:%M:%S %p", " %I:%M %p")
+_ADVICE = "Write times like 2024-01-31 or 2024-01-31 18:30."
+
+
+def sortable(keys: pl.Series) -> pl.Series:
+    """The keys as times or as numbers if all of them clearly are that, and otherwise as text."""
+    if keys.dtype in (pl.Date, pl.Datetime):
+        # Days begin at midnight on the clock where the data was recorded.
+        return (keys.dt.replace_time_zone(None) if keys.dtype == pl.Datetime else keys).cast(pl.Datetime("us"))
+    if keys.dtype.is_numeric():
+        return keys.fill_nan(None) if keys.dtype.is_float() else keys
+    texts = as_text(keys).str.strip_chars().replace("", None)
+    for kind in (pl.Int64, pl.Float64):
+        if (numbers := texts.cast(kind, strict=False)).null_count() == texts.null_count():
+            return sortable(numbers)
+    readings = [times for times in _readings(texts) if times.null_count() == texts.null_count()]
+    return readings[0] if readings and all(readings[0].equals(other) for other in readings) else texts
+
+
+def as_times(keys: pl.Series) -> pl.Series:
+    """Keys from `sortable` as times. Numbers may be Unix seconds or milliseconds, or dates like 20240131."""
+    if keys.dtype == pl.Datetime or not len(keys):
+        return keys.cast(pl.Datetime("us"))
+    if keys.dtype.is_numeric():
+        days = as_text(keys).str.to_datetime("%Y%m%d", time_unit="us", strict=False)
+        if keys.is_between(1e7, 3e7).all() and not days.has_nulls():
+            return days
+        for least, microseconds in ((1e8, 1e6), (1e11, 1e3)):
+            if (keys >= least).any() and (keys.cast(pl.Float64).abs() < least * 1e3).all():
+                return (keys * microseconds).cast(pl.Int64).cast(pl.Datetime("us"))
+        raise UfimError(f"A period needs times, and {shown(keys[0])} is a plain number. {_ADVICE}")
+    readings = sorted(_readings(keys), key=pl.Series.null_count)
+    if readings and not readings[0].has_nulls():
+        unclear = keys.filter(readings[0].ne_missing(readings[1]))[0]
+        raise UfimError(f"The date {shown(unclear)} may have its day or its month first. {_ADVICE}")
+    bad = keys.filter(readings[0].is_null())[0] if readings else keys[0]
+    raise UfimError(f"A period needs times, and {shown(bad)} is not one. {_ADVICE}")
+
+
+def _readings(texts: pl.Series) -> list[pl.Series]:
+    """The times under each spelling that the first value suggests; null where a value does not fit it."""
+    first = texts.drop_nulls().head(1)
+    spellings = next((group for start, group in _DATES if first.str.contains(start).any()), ())
+    if spellings:
+        texts = texts.str.replace(r"(\d)T(\d)", "$1 $2").str.replace(",", "", literal=True).str.strip_suffix(" UTC")
+    return [_parsed(texts, date) for date in spellings]
+
+
+def _parsed(texts: pl.Series, date: str) -> pl.Series:
+    times = pl.Series(dtype=pl.Datetime("us")).extend_constant(None, len(texts))
+    for clock in _CLOCKS:
+        if times.null_count() > texts.null_count():
+            more = texts.str.to_datetime(date + clock, time_unit="us", strict=False)
+            times = times.fill_null(more.dt.replace_time_zone(None))
+    return times
