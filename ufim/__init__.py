@@ -14,8 +14,9 @@ if TYPE_CHECKING:
     from ufim.model.database import Database
     from ufim.model.errors import UfimError
     from ufim.model.itemsets import Itemsets
+    from ufim.synthetic import generate
 
-__all__ = ["Database", "Itemsets", "UfimError", "mine"]
+__all__ = ["Database", "Itemsets", "UfimError", "generate", "mine"]
 
 # Names load on first use, so that `ufim --help` imports no NumPy.
 _HOMES = {
@@ -23,6 +24,7 @@ _HOMES = {
     "Itemsets": "ufim.model.itemsets",
     "UfimError": "ufim.model.errors",
     "mine": "ufim.mining",
+    "generate": "ufim.synthetic",
 }
 
 
