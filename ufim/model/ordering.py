@@ -9,7 +9,12 @@ from ufim.model.tolerances import support_rank
 def result_order(offsets: Ints, item_ids: Ids, supports: Floats) -> Ints:
     """The positions of these itemsets in result order. Their ids rise, as their names do."""
     lengths = np.diff(offsets)
-    keys = -support_rank(supports) * (int(lengths.max(initial=0)) + 1) + lengths
+    return order_by(-support_rank(supports) * (int(lengths.max(initial=0)) + 1) + lengths, offsets, item_ids)
+
+
+def order_by(keys: Ints, offsets: Ints, item_ids: Ids) -> Ints:
+    """The positions of these itemsets by rising key, and among equal keys by their ids."""
+    lengths = np.diff(offsets)
     order = np.argsort(keys)
     places, keys = np.arange(len(order)), keys[order]
     id_bits = int(item_ids.max(initial=1)).bit_length()

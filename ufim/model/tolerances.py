@@ -1,6 +1,7 @@
 """Every allowance for rounding error, in one place."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -30,4 +31,9 @@ def support_rank(supports: Floats) -> Ints:
 
     Rounding in binary keeps products of short decimals away from the cuts between two ranks.
     """
-    return (supports.view(np.int64) + (1 << (_UNRANKED_BITS - 1))) >> _UNRANKED_BITS
+    return rank_of_bits(supports.view(np.int64))
+
+
+def rank_of_bits(bits: Any) -> Any:
+    """`support_rank` of floats that are already read as integers, which is the form that a kernel can call."""
+    return (bits + (1 << (_UNRANKED_BITS - 1))) >> _UNRANKED_BITS

@@ -1,0 +1,221 @@
+"""Opening a frame: find the candidates that extend a child, and project the database onto them."""
+
+import numpy as np
+
+from ufim.engine import budgets, columns, covers, rows
+from ufim.engine.columns import _padded, _suits_columns
+from ufim.engine.compiling import inlined, kernel
+from ufim.engine.results import merit
+from ufim.engine.state import Job, Record, Table, Walker
+from ufim.model.arrays import Floats, Ints
+
+PACK_SHARE = 0.6
+PACK_SIZE = 5
+MERGE_ROWS = 64
+MERGE_SIZE = 5
+
+
+@inlined
+def branch(job: Job, own: Walker, parent: Record, frame: Record) -> bool:
+    """Fill in the frame of the parent's current child. Returns False, with nothing lost, if the table must grow."""
+    scratch, settings = own.scratch, job.settings[0]
+    child = own.candidates[parent.first + parent.child]
+    source = job.root if parent.in_root else own.table
+    frame.length, frame.support, frame.first = parent.length + 1, child.support, parent.first + parent.size
+    frame.cells_end, frame.columns_end = parent.cells_end, parent.columns_end
+    frame.cursor, frame.child, frame.paired = 0, -1, 0
+
+    seen, supports = 0, scratch.supports
+    if extensible(job, own, parent):
+        if parent.dense:
+            seen, supports = parent.child, own.table.columns[parent.pairs + parent.child * (parent.paired + 3) :]
+        else:
+            seen = rows.tally(source, child.at, child.end, supports, scratch.counts, scratch.touched)
+    frame.size = _pick(job, own, parent, frame, supports, seen)
+    picked = scratch.picked[: frame.size]
+
+    cells = 0
+    for place in range(0 if parent.dense else frame.size):
+        cells += np.int64(scratch.counts[picked[place]])
+    frame.dense = parent.dense or _suits_columns(min(child.end - child.at, cells), frame.size, cells)
+    _list_candidates(job, own, parent, frame, supports)
+
+    fits = True
+    if settings.maximal:
+        covers.focus(own.covers, own.status[0], parent, frame, child.item)
+        if covers.is_covered(own.covers, frame, own.candidates[frame.first : frame.first + frame.size]):
+            frame.size = 0
+    frame.paired = _count_paired(job, own, parent, frame)
+    if frame.paired or _any_undecided(job, own, frame):
+        if parent.dense:
+            fits = _project_columns(job, own, parent, frame, source)
+        else:
+            fits = _project_rows(job, own, frame, source, child, cells)
+    if not parent.dense:
+        rows.forget_tally(scratch, seen)
+    return fits
+
+
+@inlined
+def extensible(job: Job, own: Walker, parent: Record) -> bool:
+    """Whether the current child, which ends the path, may have a valid extension good enough to look for."""
+    at, length = parent.first + parent.child, parent.length + 1
+    return (
+        0 < parent.child < parent.paired
+        and passes(job, own, own.candidates[at].support, length + 1)
+        and budgets.can_grow(job, own, length, at, 1)
+    )
+
+
+@inlined
+def passes(job: Job, own: Walker, support: float, length: int) -> bool:
+    return (support >= job.settings[0].least) & (merit(support, length) >= own.status[0].bar)
+
+
+@inlined
+def _pick(job: Job, own: Walker, parent: Record, frame: Record, supports: Floats, seen: int) -> int:
+    """Pick those of the parent's candidates that may extend the frame's prefix. Returns how many."""
+    picked, size = own.scratch.picked, 0
+    for place in range(seen):
+        other = place if parent.dense else np.int64(own.scratch.touched[place])
+        picked[size] = other
+        size += passes(job, own, supports[other], frame.length + 1)
+    kept = 0
+    for place in range(size):
+        other = own.candidates[parent.first + picked[place]]
+        if (
+            job.settings[0].maximal
+            and supports[picked[place]] == frame.support
+            and budgets.never_hurts(job, other.item)
+        ):
+            # It is certain wherever the prefix is, so every maximal itemset here holds it.
+            budgets.extend_path(job, own, frame.length, other.item)
+            frame.length += 1
+        elif other.support > 0:
+            picked[kept] = picked[place]
+            kept += 1
+    return budgets.keep_affordable(job, own, parent, frame.length, kept)
+
+
+@inlined
+def _list_candidates(job: Job, own: Walker, parent: Record, frame: Record, supports: Floats) -> None:
+    """Rows keep their order. Columns go by falling support, and last come those that help an unmet budget."""
+    picked, keys = own.scratch.picked[: frame.size], own.scratch.keys
+    unmet = budgets.first_unmet(job, own, frame.length)
+    for place, other in enumerate(picked):
+        helps = unmet >= 0 and job.costs[own.candidates[parent.first + other].item, unmet] < 0
+        keys[place] = 2 * frame.support * helps - supports[other] if frame.dense else other
+    _sort(keys, picked)
+    for place, other in enumerate(picked):
+        candidate, earlier = own.candidates[frame.first + place], own.candidates[parent.first + other]
+        candidate.item, candidate.at, candidate.support = earlier.item, earlier.at, supports[other]
+    budgets.sum_hopes(job, own, frame)
+
+
+@kernel
+def _sort(keys: Floats, values: Ints) -> None:
+    gap = 1
+    while 8 * gap < len(values):
+        gap = 3 * gap + 1
+    while gap:
+        for next_one in range(gap, len(values)):
+            key, value, place = keys[next_one], values[next_one], next_one
+            while place >= gap and keys[place - gap] > key:
+                keys[place], values[place] = keys[place - gap], values[place - gap]
+                place -= gap
+            keys[place], values[place] = key, value
+        gap //= 3
+
+
+@inlined
+def _count_paired(job: Job, own: Walker, parent: Record, frame: Record) -> int:
+    """One more than the last candidate that may have an extension. Two that fail together in the parent fail here."""
+    picked = own.scratch.picked
+    for place in range(frame.size - 1, 0, -1):
+        if budgets.can_grow(job, own, frame.length, frame.first + frame.size - 1, 2) or place == frame.size - 1:
+            if not parent.dense:
+                return place + 1
+            for other in picked[:place]:
+                pair = max(picked[place], other) * (parent.paired + 3) + min(picked[place], other)
+                if passes(job, own, own.table.columns[parent.pairs + pair], frame.length + 2):
+                    return place + 1
+    return 0
+
+
+@inlined
+def _any_undecided(job: Job, own: Walker, frame: Record) -> bool:
+    undecided = False
+    for candidate in own.candidates[frame.first : frame.first + frame.size]:
+        undecided |= candidate.support < job.settings[0].sure
+    return undecided
+
+
+@inlined
+def _project_columns(job: Job, own: Walker, parent: Record, frame: Record, source: Table) -> bool:
+    """Weigh the parent's rows by the child's column. Copy the columns only where that leaves far fewer rows."""
+    settings, room = job.settings[0], own.table.columns
+    size = frame.size if settings.min_probability else frame.paired
+    candidates = own.candidates[frame.first : frame.first + size]
+    frame.in_root, frame.rows, frame.weights = parent.in_root, parent.rows, frame.columns_end
+    frame.columns_end += frame.rows
+    merging = settings.certain and MERGE_SIZE <= size <= columns.MAX_MERGED_COLUMNS and frame.rows > MERGE_ROWS
+    if not _has_columns(own, frame, 0):
+        return False
+    weights = room[frame.weights : frame.columns_end]
+    column = source.columns[own.candidates[parent.first + parent.child].at :]
+    live = _padded(columns.multiply(room[parent.weights :], column, weights))
+    if not merging and (size < PACK_SIZE or live > PACK_SHARE * frame.rows):
+        return True
+    if not _has_columns(own, frame, (size + 1) * live):
+        return False
+    at, scratch = frame.columns_end, own.scratch
+    if merging:
+        frame.rows = columns.merge(source.columns, candidates, weights, scratch.chances, scratch.slots, room, at)
+    else:
+        frame.rows = columns.pack(source.columns, candidates, weights, scratch.slots, room, at)
+    _place_columns(own, frame, size, at, frame.rows)
+    return True
+
+
+@inlined
+def _project_rows(job: Job, own: Walker, frame: Record, source: Table, child: Record, cells: int) -> bool:
+    scratch, table = own.scratch, own.table
+    picked = scratch.picked[: frame.size]
+    for place, other in enumerate(picked):
+        scratch.renumbered[other] = place
+    least = 1 if job.settings[0].min_probability else 2  # a lone item supports no pair, but is in a distribution
+    if frame.dense:
+        at, stride = frame.columns_end, _padded(min(child.end - child.at, cells // least) + 1)
+        if not _has_columns(own, frame, (frame.size + 2) * stride):
+            return False
+        block = table.columns[at : at + (frame.size + 2) * stride]
+        block[:] = 0.0
+        frame.rows = _padded(rows.to_columns(source, child.at, child.end, scratch.renumbered, block, stride, least))
+        _place_columns(own, frame, frame.size, at + stride, stride)
+        return True
+    own.status[0].wanted_cells = frame.cells_end + cells + 1
+    if own.status[0].wanted_cells > len(table.items):
+        return False
+    at = frame.cells_end
+    for place, other in enumerate(picked):
+        own.candidates[frame.first + place].at = scratch.cursors[place] = frame.cells_end
+        frame.cells_end += scratch.counts[other]
+    rows.to_rows(source, child.at, child.end, scratch.renumbered, table, at, scratch.cursors, least - 1, cells < 0)
+    for place in range(frame.size):
+        own.candidates[frame.first + place].end = scratch.cursors[place]
+    frame.in_root = False
+    return True
+
+
+@inlined
+def _has_columns(own: Walker, frame: Record, more: int) -> bool:
+    """Whether so many more numbers fit, and after them the frame's pair supports."""
+    own.status[0].wanted_columns = frame.columns_end + more + (frame.size + 4) ** 2
+    return own.status[0].wanted_columns <= len(own.table.columns)
+
+
+@inlined
+def _place_columns(own: Walker, frame: Record, size: int, at: int, stride: int) -> None:
+    for place in range(size):
+        own.candidates[frame.first + place].at = at + place * stride
+    frame.in_root, frame.weights, frame.columns_end = False, at + size * stride, at + (size + 1) * stride

@@ -1,0 +1,91 @@
+"""The root of a search: which items take part, in what order, and what counts as frequent."""
+
+import numpy as np
+
+from ufim.engine import columns, state, tails
+from ufim.engine.layout import Census, lay_columns, lay_rows
+from ufim.engine.state import Job, Walker
+from ufim.engine.threads import Crew
+from ufim.model.arrays import Floats, Ids
+from ufim.model.query import DEFAULT_LIMIT
+from ufim.model.task import Task
+from ufim.model.tolerances import least_reaching
+
+
+class Root:
+    """A job, and what each thread needs to start on it."""
+
+    def __init__(self, task: Task, census: Census, least: float, crew: Crew) -> None:
+        self.settings = _settings(task, least)
+        self.ids = _candidates(task, census.supports, self.settings[0].least)
+        self.supports = census.supports[self.ids]
+        self.longest = min(len(self.ids), int(task.db.lengths.max(initial=0)))
+        self.rows = columns.padded(len(task.db))
+        self.dense = columns.suits_columns(2 * self.rows, len(self.ids), int(census.counts[:, self.ids].sum()))
+        table, self.bounds = (lay_columns if self.dense else lay_rows)(census, self.ids, crew)
+        costs = np.empty((len(self.ids), len(task.budgets)))
+        for place, budget in enumerate(task.budgets):
+            costs[:, place] = budget.costs[self.ids]
+        self.job = Job(
+            self.settings,
+            table,
+            costs,
+            limits=np.array([budget.limit for budget in task.budgets], np.float64),
+            cheapest=costs.min(axis=0, initial=np.finfo(float).max / 4).clip(0),
+            tickets=np.zeros(len(self.ids) + 1, np.int64),
+            finished=np.zeros(len(self.ids), np.int64),
+            stop=crew.stop,
+        )
+
+    def new_walker(self) -> Walker:
+        size = len(self.ids)
+        walker = state.new_walker(self.job, self.longest, self.rows)
+        if self.dense:
+            walker.status[0].wanted_columns = self.rows + (size + 4) ** 2
+            walker = state.with_room(walker, maximal=False)
+            walker.table.columns[: self.rows] = self.job.root.columns[self.bounds[-1] :][: self.rows]
+        frame, candidates = walker.frames[0], walker.candidates[:size]
+        frame["size"] = frame["paired"] = size
+        frame.dense, frame.in_root, frame.rows, frame.columns_end = self.dense, True, self.rows, self.rows * self.dense
+        frame.child = frame.pairs = -1
+        candidates["item"], candidates["support"] = np.arange(size), self.supports
+        candidates["at"], candidates["end"] = self.bounds[:-1], self.bounds[1:]
+        np.cumsum(np.minimum(self.job.costs[:-1], 0), axis=0, out=walker.hopes[1:size])
+        return walker
+
+
+def _settings(task: Task, least: float) -> state.Records:
+    query, settings = task.query, state.records(1, state.SETTINGS)
+    one = settings[0]
+    one.maximal, one.limit = query.maximal, query.limit
+    one.certain = task.db.probabilities[:64].min(initial=1) == 1 and task.db.probabilities.min(initial=1) == 1
+    one.least = one.sure = least
+    if query.top:
+        one.top, one.limit = min(query.top, query.limit + 1), 4 * max(query.limit, DEFAULT_LIMIT)
+    if query.min_probability is not None:
+        one.least = one.sure = least_reaching(task.whole_count)
+        if not one.certain:
+            one.whole_count, one.min_probability = (
+                min(task.whole_count, len(task.db) + 1),
+                least_reaching(query.min_probability),
+            )
+            low, high = tails.undecided_means(int(one.whole_count), one.min_probability)
+            one.least, one.sure = max(least_reaching(low), least_reaching(one.min_probability)), high
+    return settings
+
+
+def _candidates(task: Task, supports: Floats, least: float) -> Ids:
+    """The items that can be in a result, by falling support.
+
+    Where a budget needs some of a few items, those go last: the search starts from them, and ends with them.
+    """
+    ids = np.flatnonzero(supports >= least)
+    for budget in task.budgets:
+        costs = budget.costs[ids]
+        ids = ids[np.minimum(costs, 0).sum() + np.maximum(costs, 0) <= budget.limit]
+    ids = ids[np.argsort(-supports[ids])]
+    needed = [budget.costs[ids] < 0 for budget in task.budgets if budget.limit <= 0]
+    helps = min(needed, key=lambda each: each @ supports[ids], default=None)
+    if helps is not None and helps @ supports[ids] < supports[ids].sum() / 2:
+        ids = ids[np.argsort(helps, kind="stable")]
+    return ids.astype(np.int32)

@@ -1,0 +1,101 @@
+"""Kernels on sparse projections. Each reads the spans `first` to `last` of a table."""
+
+import numpy as np
+
+from ufim.engine.compiling import entry, inlined, prefetch
+from ufim.engine.state import Indices, Scratch, Table
+from ufim.model.arrays import Floats, Ids, Ints
+
+_AHEAD = 8
+
+
+@entry
+def tally(source: Table, first: int, last: int, supports: Floats, counts: Indices, touched: Indices) -> int:
+    """Add up each item's support and cells. List the items that were not seen before, and return how many."""
+    seen = np.uint64(0)
+    for span in range(np.uint64(first), np.uint64(last)):
+        _fetch_ahead(source, span, last)
+        joint = source.joints[span]
+        for cell in range(np.uint64(source.starts[span]), np.uint64(source.ends[span])):
+            item = source.items[cell]
+            supports[item] += joint * source.chances[cell]
+            touched[seen] = item
+            seen += np.uint64(counts[item] == 0)
+            counts[item] += 1
+    return np.int64(seen)
+
+
+@entry
+def to_rows(
+    source: Table, first: int, last: int, renumbered: Ids, target: Table, at: int, cursors: Ints, skip: int, sort: bool
+) -> None:
+    """Copy the renumbered items' cells to `at`, and file each one's span at its item's cursor.
+
+    The first `skip` cells of a row get no span. With `sort`, the new numbers need not keep the old order.
+    """
+    end = np.uint64(at)
+    for span in range(np.uint64(first), np.uint64(last)):
+        _fetch_ahead(source, span, last)
+        start = end
+        for cell in range(np.uint64(source.starts[span]), np.uint64(source.ends[span])):
+            number = renumbered[source.items[cell]]
+            target.items[end] = max(number, 0)
+            target.chances[end] = source.chances[cell]
+            end += np.uint64(number >= 0)
+        if sort:
+            _sort_row(target.items[start:end], target.chances[start:end])
+        joint = source.joints[span]
+        for cell in range(start + np.uint64(skip), end):
+            item = target.items[cell]
+            slot = np.uint64(cursors[item])
+            cursors[item] += 1
+            target.starts[slot], target.ends[slot] = start, cell
+            target.joints[slot] = joint * target.chances[cell]
+
+
+@entry
+def to_columns(source: Table, first: int, last: int, renumbered: Ids, block: Floats, stride: int, least: int) -> int:
+    """Write the spans as rows of zeroed columns: a spare one, the renumbered items', and last the weights.
+
+    Rows of fewer than `least` items are left out. Returns the number of rows.
+    """
+    weights = len(block) // stride * stride - stride
+    rows = 0
+    for span in range(np.uint64(first), np.uint64(last)):
+        _fetch_ahead(source, span, last)
+        hits, highest = 0, -1
+        for cell in range(np.uint64(source.starts[span]), np.uint64(source.ends[span])):
+            number = renumbered[source.items[cell]]
+            block[np.uint64((number + 1) * stride + rows)] = source.chances[cell]
+            hits += number >= 0
+            highest = max(highest, number)
+        kept = hits >= least
+        block[np.uint64(0 if kept else (highest + 1) * stride + rows)] = 0.0  # a dropped row has one item at most
+        block[np.uint64(weights + rows)] = source.joints[span] * kept
+        rows += kept
+    return rows
+
+
+@inlined
+def forget_tally(scratch: Scratch, seen: int) -> None:
+    for item in scratch.touched[:seen]:
+        scratch.supports[item] = 0.0
+        scratch.counts[item] = 0
+        scratch.renumbered[item] = -1
+
+
+@inlined
+def _fetch_ahead(source: Table, span: int, last: int) -> None:
+    start = source.starts[np.uint64(min(np.int64(span) + _AHEAD, last - 1))]
+    prefetch(source.items, start)
+    prefetch(source.chances, start)
+
+
+@inlined
+def _sort_row(items: Indices, chances: Floats) -> None:
+    for next_one in range(1, len(items)):
+        item, chance, place = items[next_one], chances[next_one], np.uint64(next_one)
+        while place and items[place - np.uint64(1)] > item:
+            items[place], chances[place] = items[place - np.uint64(1)], chances[place - np.uint64(1)]
+            place -= np.uint64(1)
+        items[place], chances[place] = item, chance
