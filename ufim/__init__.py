@@ -15,14 +15,16 @@ if TYPE_CHECKING:
     from ufim.model.errors import UfimError
     from ufim.model.itemsets import Itemsets
     from ufim.synthetic import generate
+    from ufim.window import Window
 
-__all__ = ["Database", "Itemsets", "UfimError", "generate", "mine"]
+__all__ = ["Database", "Itemsets", "UfimError", "Window", "generate", "mine"]
 
 # Names load on first use, so that `ufim --help` imports no NumPy.
 _HOMES = {
     "Database": "ufim.model.database",
     "Itemsets": "ufim.model.itemsets",
     "UfimError": "ufim.model.errors",
+    "Window": "ufim.window",
     "mine": "ufim.mining",
     "generate": "ufim.synthetic",
 }

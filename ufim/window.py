@@ -1,0 +1,207 @@
+"""Mining a stream through a window of its latest batches."""
+
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields, replace
+from itertools import takewhile
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from ufim.mining import annotated, answer
+from ufim.model.database import Database
+from ufim.model.errors import UfimError, suggestion
+from ufim.model.itemsets import Itemsets
+from ufim.model.progress import Progress, silent
+from ufim.model.query import Query
+from ufim.model.sliding import SlidingDatabase
+from ufim.model.task import Task
+from ufim.textbook.stream_drain import add_batch, mine_window
+from ufim.textbook.streams import SufTree, UfStream
+
+STREAM_ALGORITHMS = {
+    "auto": "The compiled engine: exact, and by far the fastest.",
+    "suf-growth": "Keeps the window in one tree, and mines it exactly when asked.",
+    "uf-streaming": "Mines each batch on arrival, and keeps only the supports: approximate.",
+}
+
+
+class Window:
+    """The latest batches of a stream. `add` slides it on, and `mine` takes the keywords of `ufim.mine`.
+
+    Args:
+        size: How many batches it holds. `None` makes a landmark window, which never forgets.
+        algorithm: `"auto"`, `"suf-growth"` or `"uf-streaming"`.
+        pre_min_count: UF-streaming's preMinsup, the threshold within one batch. At `min_count / size` or below,
+            every frequent itemset is in the result or in its `undecided`.
+        pre_min_support: preMinsup as a share of each batch instead. It is safe at `min_support` or below.
+        decay: Makes a batch of age a weigh `decay ** a`, in supports and in the number of transactions.
+
+    >>> window = Window(2)
+    >>> for rows in [[{"a": 0.9}], [{"a": 0.5, "b": 1.0}], [{"b": 0.5}]]:
+    ...     window.add(Database.from_transactions(rows))
+    ...     print(list(window.mine(min_count=1)))
+    []
+    [('a',), ('b',)]
+    [('b',)]
+    """
+
+    def __init__(
+        self,
+        size: int | None,
+        *,
+        algorithm: str = "auto",
+        pre_min_count: float | None = None,
+        pre_min_support: float | None = None,
+        decay: float | None = None,
+    ) -> None:
+        self.size, self.algorithm, self.decay = size, str(algorithm).lower(), decay
+        self._check_shape()
+        self._check_pre_minsup(pre_min_count, pre_min_support)
+        self.work: Counter[str] = Counter()
+        """What the algorithm has counted so far, in adding and in mining."""
+        self.tree: SufTree | UfStream | None = None
+        """The SUF-tree or the UF-stream."""
+        if size and self.algorithm == "suf-growth":
+            self.tree = SufTree(int(size))
+        elif size and self.algorithm == "uf-streaming":
+            self.tree = UfStream(int(size), count=pre_min_count or 0, share=pre_min_support or 0)
+        # The transactions are held for every algorithm, so that a result can be explained and give rules.
+        self._held = SlidingDatabase.empty()
+        self._batches: deque[tuple[int, int]] = deque()  # The number and the size of each that has transactions.
+        self._newest = 0
+
+    @classmethod
+    def for_query(cls, query: Query, size: int | None, **options: Any) -> "Window":
+        """A window that can answer this query. Unless given one, UF-streaming gets the highest safe preMinsup."""
+        given = {name: value for name, value in options.items() if value is not None}
+        if str(given.get("algorithm")).lower() == "uf-streaming" and not {"pre_min_count", "pre_min_support"} & {
+            *given
+        }:
+            given |= safe_pre_minsup(query, size)
+        window = cls(size, **given)
+        window._check_query(query)
+        return window
+
+    def __repr__(self) -> str:
+        return f"<Window: {len(self._held.db):,} transactions, {self.algorithm}>"
+
+    @property
+    def database(self) -> Database:
+        """The transactions in the window, oldest first, with their weights if it fades."""
+        if self.decay is None or self.decay == 1 or not self._batches:
+            return self._held.db
+        numbers, sizes = np.array(self._batches).T
+        return replace(self._held.db, weights=np.repeat(float(self.decay) ** (self._newest - numbers), sizes))
+
+    def add(self, batch: Database, *, progress: Progress = silent) -> None:
+        """Slide on by one batch, which may be empty. If that fails or is cancelled, the window stays as it was."""
+        if not isinstance(batch, Database):
+            raise UfimError("A batch is a Database. Cut one with db.batches, or make one with from_transactions.")
+        if batch.weights is not None:
+            raise UfimError("A batch cannot have weights of its own. To fade older batches, give the window a decay.")
+        newest = self._newest + batch.span
+        expired = newest - self.size if self.size else 0
+        leaving = [size for _, size in takewhile(lambda each: each[0] <= expired, self._batches)]
+        held = self._held.slid(sum(leaving), batch)
+        if self.tree is not None:
+            self.work.update(add_batch(self.tree, batch, progress))
+        self._held, self._newest = held, newest
+        for _ in leaving:
+            self._batches.popleft()
+        if len(batch):
+            self._batches.append((newest, len(batch)))
+
+    def mine(self, *, progress: Progress = silent, **keywords: Any) -> Itemsets:
+        """The frequent itemsets of the window. UF-streaming's have an `upper_bound` column, and `undecided` ones."""
+        known = [each.name for each in fields(Query)]
+        if "algorithm" in keywords and str(keywords.pop("algorithm")).lower() != self.algorithm:
+            raise UfimError(f"This window runs {self.algorithm}. Choose the algorithm as in Window(2, algorithm=…).")
+        if unknown := sorted(set(keywords) - set(known)):
+            raise UfimError(f'mine has no keyword "{unknown[0]}".{suggestion(unknown[0], known)}')
+        query = Query(**keywords)
+        self._check_query(query)
+        db = self.database
+        named = (*query.include, *query.exclude)
+        absent = sorted(set(named).difference(db.items)) if named else []
+        task = Task(db.over(tuple(sorted([*db.items, *absent]))) if absent else db, query)
+        found = (
+            answer(task, "auto", progress) if self.tree is None else annotated(mine_window(self.tree, task, progress))
+        )
+        self.work.update(found.work)
+        notes = [f'The window holds no item "{name}" just now.' for name in absent]
+        return replace(found, notes=(*notes, *found.notes))
+
+    def _check_query(self, query: Query) -> None:
+        if query.min_probability is not None and self.decay not in (None, 1):
+            raise UfimError("min_probability counts whole transactions, so it cannot go with decay. Leave one out.")
+        for keyword in ("top", "min_probability"):
+            if getattr(query, keyword) is not None and self.algorithm != "auto":
+                raise UfimError(f"{self.algorithm} does not take {keyword}. This can answer: auto.")
+
+    def _check_shape(self) -> None:
+        size, algorithm, decay = self.size, self.algorithm, self.decay
+        if algorithm not in STREAM_ALGORITHMS:
+            raise UfimError(
+                f'There is no stream algorithm "{algorithm}".{suggestion(algorithm, STREAM_ALGORITHMS)} '
+                f"A window runs one of these: {', '.join(STREAM_ALGORITHMS)}."
+            )
+        if size is not None and not (_is_within(size, 2**62) and isinstance(size, Integral)):
+            raise UfimError(f"A window's size is a whole number of batches, 1 or more, not {size!r}.")
+        if decay is not None and not _is_within(decay, 1):
+            raise UfimError(f"decay is a number above 0 and at most 1, not {decay!r}.")
+        if algorithm != "auto" and (size is None or decay is not None):
+            kind = "landmark window, which never forgets" if size is None else "window with decay"
+            raise UfimError(f"{algorithm} needs a plain sliding window. For a {kind}, use the algorithm auto.")
+
+    def _check_pre_minsup(self, count: Any, share: Any) -> None:
+        if self.algorithm != "uf-streaming":
+            if count is not None or share is not None:
+                keyword = "pre_min_support" if count is None else "pre_min_count"
+                raise UfimError(f"{keyword} is for uf-streaming alone: {self.algorithm} is exact, and needs none.")
+        elif not ((share is None and _is_within(count, 2**62)) or (count is None and _is_within(share, 1))):
+            raise UfimError(
+                "uf-streaming needs one threshold for single batches: a pre_min_count above 0 (min_count divided by "
+                "the window's size is safe), or a pre_min_support above 0 and at most 1 (min_support is safe)."
+            )
+
+
+def _is_within(value: Any, most: float) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and 0 < float(value) <= most
+
+
+def safe_pre_minsup(query: Query, size: int | None) -> dict[str, float]:
+    """The highest preMinsup at which UF-streaming stores every frequent itemset, minsup / w, as a `Window`'s keyword.
+
+    >>> safe_pre_minsup(Query(min_count=0.9), 2), safe_pre_minsup(Query(min_support=0.1), 2)
+    ({'pre_min_count': 0.45}, {'pre_min_support': 0.1})
+    """
+    if query.min_support is not None:
+        return {"pre_min_support": query.min_support}
+    return {"pre_min_count": (query.min_count or 1) / (size or 1)}
+
+
+@dataclass(frozen=True)
+class Slide:
+    """The window's result after one more batch, and how it differs from the one before."""
+
+    number: int
+    """The batch's number, counted from 1."""
+    batch: Database
+    found: Itemsets
+    entered: Itemsets
+    left: Itemsets
+    """With the supports that they had in the window before."""
+
+
+def slides(window: Window, batches: Iterable[Database], query: Query, progress: Progress = silent) -> Iterator[Slide]:
+    """Add each batch as it comes, and mine the window."""
+    before = None
+    for number, batch in enumerate(batches, 1):
+        window.add(batch, progress=progress)
+        found = window.mine(progress=progress, **query.keywords())
+        before = found.take(slice(0)) if before is None else before
+        entered, left = found.take(found.positions_in(before) < 0), before.take(before.positions_in(found) < 0)
+        yield Slide(number, batch, found, entered, left)
+        before = found
