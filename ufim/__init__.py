@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ufim.formats import read
     from ufim.mining import mine
     from ufim.model.database import Database
     from ufim.model.errors import UfimError
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from ufim.synthetic import generate
     from ufim.window import Window
 
-__all__ = ["Database", "Itemsets", "UfimError", "Window", "generate", "mine"]
+__all__ = ["Database", "Itemsets", "UfimError", "Window", "generate", "mine", "read"]
 
 # Names load on first use, so that `ufim --help` imports no NumPy.
 _HOMES = {
@@ -27,6 +28,7 @@ _HOMES = {
     "Window": "ufim.window",
     "mine": "ufim.mining",
     "generate": "ufim.synthetic",
+    "read": "ufim.formats",
 }
 
 

@@ -43,9 +43,9 @@ class Sample:
 
     def load(self) -> Database:
         if self.synthetic:
-            import polars as pl
+            from ufim.formats import read
 
-            return Database.from_frame(pl.read_csv(self.path), attributes=pl.read_csv(str(self.attributes_path)))
+            return read(self.path, attributes=self.attributes_path)
         # The papers' tidy files are split here, so that a lesson opens without waiting for Polars.
         rows = [dict(pair.split(":") for pair in line.split()) for line in self.path.read_text().splitlines()]
         attributes = None

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from os import PathLike
 from typing import Any
 
@@ -39,12 +39,12 @@ def attribute_columns(attributes: Any, items: Sequence[str]) -> dict[str, Floats
     return columns
 
 
-def from_table(table: Any, items: Collection[str] = ()) -> Attributes:
+def from_table(table: Any, items: Collection[str] = (), clean: Callable[[str], str] = tidy) -> Attributes:
     """The numeric columns of a frame with a row for each item. Given the data's items, only their rows count."""
     from ufim.model.series import as_text, polars_frame
 
     frame = polars_frame(table)
-    texts = {name: [tidy(cell or "") for cell in as_text(frame[name])] for name in frame.columns}
+    texts = {name: [clean(cell or "") for cell in as_text(frame[name])] for name in frame.columns}
     wanted = {tidy(item): item for item in items}
     names = texts.pop(_item_column(texts, wanted))
     rows = [row for row, name in enumerate(names) if name and (name in wanted or not wanted)]

@@ -21,10 +21,10 @@ SLOT = r"(?i)(?:(?:item|product|column)s?(?:\(s\))?[ _]?)?\d*"
 _MOST_NAMES_COMPARED = 50_000
 
 
-def from_frame(frame: pl.DataFrame, given: Columns) -> Database:
-    if frame.width > 1 and not given.named and all(_is_slot(column) for column in frame):
+def from_frame(frame: pl.DataFrame, given: Columns, shape: str | None = None) -> Database:
+    if frame.width > 1 and not shape and not given.named and all(_is_slot(column) for column in frame):
         return Database.from_transactions(frame.iter_rows())
-    return from_table(frame, choose_columns(frame, given))
+    return from_table(frame, choose_columns(frame, given, shape))
 
 
 def from_table(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str] = tidy) -> Database:

@@ -1,0 +1,162 @@
+"""Tables written as text: where the header is, and the cells below it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import polars as pl
+
+from ufim.formats.errors import LineError
+from ufim.formats.head import Line, is_noise
+from ufim.model.columns import part_of
+from ufim.model.series import check_distinct
+from ufim.model.values import shown, tidy
+
+_HEADER_WITHIN = 20
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """The first lines of a file, split as a table would be. Whether it is one is still to be judged."""
+
+    separator: str
+    line: Line
+    """The line that would be the header."""
+    header: list[str]
+    body: list[list[str]]
+
+    @property
+    def columns(self) -> list[list[str]]:
+        """The filled cells below each header cell."""
+        return [[row[at] for row in self.body if at < len(row) and row[at]] for at in range(len(self.header))]
+
+    @property
+    def is_regular(self) -> bool:
+        misfits = sum(len(row) < len(_trimmed(self.header)) or any(row[len(self.header) :]) for row in self.body)
+        return len(self.header) > 1 and misfits <= (len(self.body) + 2) // 5
+
+    def grid(self, names: Sequence[str] | None = None) -> "Grid":
+        """The table under this header, or under these names if the line is no header."""
+        if names is None:
+            filled = [name or ("index" if at == 0 else f"column {at + 1}") for at, name in enumerate(self.header)]
+            names = [
+                new if old or cells else "" for new, old, cells in zip(filled, self.header, self.columns, strict=True)
+            ]
+        check_distinct([name for name in names if name])
+        # Every row may end in separators that the header lacks.
+        width = max(len(names), min((len(row) for row in self.body), default=0))
+        return Grid(self.separator, (*names, *[""] * (width - len(names))))
+
+
+@dataclass(frozen=True)
+class Grid:
+    separator: str
+    names: tuple[str, ...]
+    """A name for each field. A field without one must be empty."""
+
+    def frame(self, text: str, first_line: int, pad: bool = False) -> pl.DataFrame:
+        """The cells as text. `pad` fills up short rows, which are otherwise taken to be cut off."""
+        columns = self._regular_columns(text)
+        if columns is None:
+            return self.frame_of([cells for _, cells in self.rows(text, first_line, pad)])
+        return pl.DataFrame({name: column for name, column in zip(self.names, columns, strict=True) if name})
+
+    def frame_of(self, rows: list[list[str]]) -> pl.DataFrame:
+        named = {name: [row[at] for row in rows] for at, name in enumerate(self.names) if name}
+        return pl.DataFrame(named, schema=dict.fromkeys(named, pl.String))
+
+    def rows(self, text: str, first_line: int, pad: bool = False) -> Iterator[tuple[int, list[str]]]:
+        """The rows of `frame`, each with the number of its line."""
+        reader = csv.reader(io.StringIO(text), delimiter=self.separator, skipinitialspace=True)
+        width, needed = len(self.names), len(_trimmed(self.names))
+        unnamed = [at for at, name in enumerate(self.names) if not name]
+        line = first_line
+        try:
+            for fields in reader:
+                if len(fields) == width or not is_noise(self.separator.join(fields)):
+                    cells = fields + [""] * (width - len(fields))
+                    extra = any(cell.strip() for cell in [*cells[width:], *(cells[at] for at in unnamed)])
+                    if extra or (len(fields) < needed and not pad):
+                        raise LineError(line, self._misfit(fields))
+                    if cells[-1].endswith("\n") and text.count('"') % 2:
+                        raise LineError(line, "a quote opens here and never closes.")
+                    yield line, cells[:width]
+                line = first_line + reader.line_num
+        except csv.Error:
+            raise LineError(line, "a cell is far too long. Does a quote open here and never close?") from None
+
+    def line_of(self, row: int, text: str, first_line: int) -> int:
+        return next(islice(self.rows(text, first_line, pad=True), row, None))[0]
+
+    def _misfit(self, fields: list[str]) -> str:
+        named = len(_trimmed(self.names))
+        advice = f' Put quotes around a cell that holds "{self.separator}".' * (len(fields) > named)
+        return f"{shown(self.separator.join(fields))} has {len(fields)} cells, and the header has {named}.{advice}"
+
+    def _regular_columns(self, text: str) -> list[pl.Series] | None:
+        """The same cells many times faster, or None if any row needs a closer look."""
+        import pyarrow as pa
+        import pyarrow.csv as arrow_csv
+
+        quoted = '"' in text
+        if (quoted and f'{self.separator} "' in text) or (self.separator == " " and "  " in text):
+            return None
+        keys = list(map(str, range(len(self.names))))
+        try:
+            table = arrow_csv.read_csv(
+                pa.BufferReader(text.encode()),
+                arrow_csv.ReadOptions(column_names=keys),
+                arrow_csv.ParseOptions(delimiter=self.separator, newlines_in_values=quoted),
+                arrow_csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()), check_utf8=False),
+            )
+        except pa.ArrowInvalid:
+            return None
+        columns = pl.DataFrame(table).get_columns()
+        stray = any((column != "").any() for column, name in zip(columns, self.names, strict=True) if not name)
+        return None if stray or columns[-1].tail(1).str.ends_with("\n").any() else columns
+
+
+def sketch(head: list[Line], named: Sequence[str] = ()) -> Sketch:
+    """Split these lines by their likeliest separator, and pass over titles to the likeliest header."""
+    separator = max("\t;,|", key=lambda each: _agreement(head, each))
+    if 2 * _agreement(head, separator) < len(head) and _agreement(head, " ") > _agreement(head, separator):
+        separator = " "
+    rows = [fields_of(line.text, separator) for line in head]
+    width = _usual_width(rows)
+    used = {at for row in rows if len(row) == width for at, cell in enumerate(row) if cell} - {0}
+
+    def merit(at: int) -> tuple[bool, ...]:
+        row = rows[at]
+        full = len(row) >= width - 1 and sum(map(bool, row[1:])) >= len(used)
+        parts = {part_of(cell) for cell in row[:50] if cell} - {None}
+        has_named = {name.casefold() for name in named} <= {cell.casefold() for cell in row}
+        return has_named, len(parts) > 1, full and "item" in parts, full
+
+    at = max(range(min(len(rows), _HEADER_WITHIN)), key=merit)
+    return Sketch(separator, head[at], rows[at], rows[at + 1 :])
+
+
+def fields_of(line: str, separator: str) -> list[str]:
+    line = line.strip() if separator == " " else line
+    if '"' not in line or len(line) > csv.field_size_limit():
+        return line.split() if separator == " " else [tidy(cell) for cell in line.split(separator)]
+    return [tidy(cell) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+
+
+def _trimmed(cells: Sequence[str]) -> Sequence[str]:
+    return cells[: max((at + 1 for at, cell in enumerate(cells) if cell), default=0)]
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    return Counter(map(len, reversed(rows))).most_common(1)[0][0]
+
+
+def _agreement(head: list[Line], separator: str) -> int:
+    """How many lines hold this separator equally often, outside quotes."""
+    texts = (re.sub(r'"[^"]*"', "q", line.text) if '"' in line.text else line.text for line in head)
+    counts = Counter(len(text.split()) - 1 if separator == " " else text.count(separator) for text in texts)
+    return max((lines for count, lines in counts.items() if count > 0), default=0)

@@ -1,0 +1,32 @@
+"""The first lines of a file, which its shape is recognised from."""
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+HEAD_LINES = 200
+NOISE = r"^(?:[\s,;\x00]*$|[#%](?:[^,;\t]|$)|@[A-Z]+(?:[=_]|$)|```|sep=.$|[\[\]]$)"
+"""A trimmed line that holds no transaction: blank, a comment, SPMF's @ lines, a code fence, Excel's sep= line."""
+
+_LINE = re.compile(r"^.*$", re.MULTILINE)
+_IS_NOISE = re.compile(NOISE).match
+
+
+class Line(NamedTuple):
+    number: int
+    start: int
+    text: str
+
+    @property
+    def end(self) -> int:
+        """Where the next line starts."""
+        return self.start + len(self.text) + 1
+
+
+def is_noise(line: str) -> bool:
+    return bool(_IS_NOISE(line.strip()))
+
+
+def head_of(text: str) -> list[Line]:
+    lines = (Line(number, match.start(), match[0]) for number, match in enumerate(_LINE.finditer(text), 1))
+    return list(islice((line for line in lines if not is_noise(line.text)), HEAD_LINES))

@@ -1,0 +1,150 @@
+"""From a path, an upload or a stream to what it holds: text, or a frame."""
+
+import codecs
+import gzip
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import IO, Any
+
+import polars as pl
+
+from ufim.formats.errors import LineError
+from ufim.model.errors import UfimError
+from ufim.model.values import shown
+
+Source = str | PathLike[str] | bytes | IO[Any]
+"""A path, the bytes of a file, or an open file."""
+
+MAX_UNPACKED = 2_000_000_000
+GZIP, PARQUET, XLSX, XLS = b"\x1f\x8b", b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+_CHUNK = 1 << 24
+_BYTES_PER_CELL = 4
+_ENCODING_ADVICE = 'Save the file as UTF-8, or name its encoding with encoding=, such as "cp1252" or "utf-16".'
+
+
+def content_of(source: Source, encoding: str | None) -> str | pl.DataFrame:
+    """A frame for Parquet. Otherwise text whose lines end in a line feed; a worksheet's rows become lines."""
+    data = _bytes_of(source)
+    if data.startswith(GZIP):
+        data = _gunzipped(data)
+    if data.startswith(PARQUET) and b"\0" in data:
+        return _parquet(data)
+    if data.startswith((XLSX, XLS)):
+        return _worksheet(data)
+    return Decoder(encoding).decode(data, final=True)
+
+
+class Decoder:
+    """Bytes into text, whole or piece by piece."""
+
+    def __init__(self, encoding: str | None) -> None:
+        self.encoding = encoding or "UTF-8"
+        try:
+            "".encode(self.encoding)
+            self._decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(self.encoding)(), translate=True)
+        except (LookupError, ValueError):
+            raise UfimError(f"There is no encoding {shown(encoding)}. {_ENCODING_ADVICE}") from None
+        self._lines = 0
+
+    def decode(self, data: bytes, final: bool) -> str:
+        try:
+            text = self._decoder.decode(data, final).removeprefix("\ufeff")
+        except UnicodeError as error:
+            line = self._lines + data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise LineError(line, f"this is not {self.encoding} text. {_ENCODING_ADVICE}") from None
+        if text.count("\0", 0, 100) > len(text[:100]) / 3:
+            raise LineError(self._lines + 1, f"this is not {self.encoding} text. {_ENCODING_ADVICE}")
+        self._lines += 0 if final else text.count("\n")
+        return text
+
+
+@contextmanager
+def unpacking() -> Iterator[None]:
+    try:
+        yield
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise UfimError("The gzip file is damaged or cut short.") from None
+
+
+def _bytes_of(source: Source) -> bytes:
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source)
+    if not isinstance(source, str | PathLike):
+        if not hasattr(source, "read"):
+            raise UfimError("read takes a path, bytes or an open file. For a frame, use Database.from_frame.")
+        data = source.getvalue() if hasattr(source, "getvalue") else source.read()
+        return data.encode() if isinstance(data, str) else data
+    try:
+        path = Path(source).expanduser()
+        _check_size(path.stat().st_size)
+        return path.read_bytes()
+    except (OSError, ValueError, RuntimeError) as error:
+        if isinstance(error, UfimError):
+            raise
+        raise UfimError(f'Cannot read "{source}": {getattr(error, "strerror", None) or error}.') from None
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_UNPACKED:
+        raise UfimError(
+            f"The file holds more than {MAX_UNPACKED / 1e9:g} GB once unpacked. Split it into files of whole "
+            "transactions, and mine their folder."
+        )
+
+
+def _gunzipped(data: bytes) -> bytes:
+    with unpacking():
+        # What could pass the limit is measured first and kept nowhere, so that a refusal costs no memory.
+        if len(data) * 1100 > MAX_UNPACKED:
+            with gzip.open(io.BytesIO(data)) as file:
+                while file.read(_CHUNK):
+                    _check_size(file.tell())
+        with gzip.open(io.BytesIO(data)) as file:
+            return file.read()
+
+
+def _parquet(data: bytes) -> pl.DataFrame:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        about = pq.read_metadata(io.BytesIO(data))
+        groups = [about.row_group(at) for at in range(about.num_row_groups)]
+        cells = sum(group.column(at).num_values for group in groups for at in range(group.num_columns))
+        _check_size(max(sum(group.total_byte_size for group in groups), cells * _BYTES_PER_CELL))
+        return pl.read_parquet(data)
+    except (pa.ArrowException, OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        raise UfimError("The Parquet file is damaged or cut short.") from None
+
+
+def _worksheet(data: bytes) -> str:
+    """The first sheet that has any cells."""
+    import fastexcel
+
+    try:
+        if data.startswith(XLSX):
+            _check_size(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()))
+        book = fastexcel.read_excel(data)
+        for name in book.sheet_names:
+            cells = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
+            if cells.height and cells.width:
+                exact = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()
+                return _tab_separated(cells, exact)
+    except (fastexcel.FastExcelError, zipfile.BadZipFile):
+        raise UfimError("This is not a workbook that can be read. Save it as .xlsx or CSV; unpack a .zip.") from None
+    return ""
+
+
+def _tab_separated(cells: pl.DataFrame, exact: pl.DataFrame) -> str:
+    # As text, the library rounds a number to nine places.
+    def unrounded(text: pl.Series, number: pl.Series) -> pl.Series:
+        return text.zip_with((text.cast(pl.Float64, strict=False) == number).fill_null(True), number.cast(pl.String))
+
+    table = pl.DataFrame([unrounded(text, number) for text, number in zip(cells, exact, strict=True)])
+    return table.write_csv(separator="\t", include_header=False, quote_style="never" if table.width == 1 else None)

@@ -1,0 +1,85 @@
+"""The transactions of a table, from text or from Parquet."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import polars as pl
+
+from ufim.formats.dialects import find_dialect
+from ufim.formats.errors import LineError
+from ufim.formats.grids import Grid
+from ufim.formats.head import HEAD_LINES
+from ufim.formats.lines import LineParser
+from ufim.model.columns import Columns, choose_columns, lists_items
+from ufim.model.database import Database
+from ufim.model.frames import from_table, with_row_keys
+from ufim.model.values import RowError, tidy
+
+FORMULA = r"^'*(?:[=+@\t\r]|-[^0-9]|-.*[^0-9.])"
+"""A cell that a spreadsheet would compute. It is written with an apostrophe in front, which reading takes off."""
+
+
+class TableParser:
+    """Parses a table's rows, all at once or piece by piece. The first piece settles the columns."""
+
+    def __init__(self, grid: Grid, given: Columns, shape: str | None) -> None:
+        self.grid, self.given, self.shape = grid, given, shape
+        self.columns: Columns | None = None
+        self.lister: LineParser | None = None
+
+    def parse(self, text: str, first_line: int) -> Database:
+        frame = self.grid.frame(text, first_line)
+        kept = filled_rows(frame)
+        if self.columns is None:
+            sample = (frame if kept is None else frame.filter(kept)).head(HEAD_LINES)
+            self.columns = choose_columns(sample, self.given, self.shape)
+            self.lister = None if self.shape else _lister(sample, self.columns)
+        if (
+            kept is not None
+            and not self.columns.item
+            and not self.columns.transaction
+            and _has_gaps(frame.filter(kept))
+        ):
+            kept = kept.reverse().cum_max().reverse()  # where absence is an empty cell, an empty row is a transaction
+        with as_lines(self.grid, text, first_line, kept):
+            frame = frame if kept is None else frame.filter(kept)
+            if self.lister:
+                return with_row_keys(self.lister.parse_cells(frame[str(self.columns.item)]), frame, self.columns)
+            return from_table(frame, self.columns, cell_name)
+
+
+def cell_name(cell: str) -> str:
+    return tidy(cell[1:] if cell.startswith("'") and re.match(FORMULA, cell) else cell)
+
+
+def filled_rows(frame: pl.DataFrame) -> pl.Series | None:
+    """Which rows have any text, or None if all do."""
+    if not frame.width or not (frame.to_series() == "").any():
+        return None
+    filled = frame.select(pl.any_horizontal(pl.all().str.strip_chars() != "")).to_series()
+    return None if filled.all() else filled
+
+
+@contextmanager
+def as_lines(grid: Grid, text: str, first_line: int, kept: pl.Series | None = None) -> Iterator[None]:
+    """Tell a mistake in a row of the frame by its line in the text."""
+    try:
+        yield
+    except RowError as error:
+        row = error.row if kept is None else kept.arg_true()[error.row]
+        raise LineError(grid.line_of(row, text, first_line), error.problem) from None
+
+
+def _has_gaps(frame: pl.DataFrame) -> bool:
+    return any((column == "").any() for column in frame)
+
+
+def _lister(sample: pl.DataFrame, columns: Columns) -> LineParser | None:
+    """A parser for the item column, if each of its cells lists a whole transaction."""
+    if not columns.item or columns.probability or not len(sample):
+        return None
+    dialect = find_dialect([cell for cell in sample[columns.item] if cell.strip()] or [""])
+    one_row_each = not columns.transaction or sample.select(columns.transaction).is_unique().all()
+    listed = one_row_each and (lists_items(columns.item) or dialect.shape != "baskets")
+    return LineParser(dialect, {}) if listed else None

@@ -1,0 +1,184 @@
+"""Write itemsets, rules and databases."""
+
+import io
+import json
+import os
+import re
+import secrets
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ufim.formats.tables import FORMULA
+from ufim.model.arrays import Ids, Ints, row_of_cell
+from ufim.model.database import Database
+from ufim.model.errors import UfimError
+
+FORMATS = {"csv": ".csv", "json": ".json", "parquet": ".parquet", "spmf": ".txt"}
+"""Each format that can be written, with its usual extension."""
+
+_EXTENSIONS = {extension: name for name, extension in FORMATS.items()} | {".spmf": "spmf", ".pq": "parquet"}
+_BARE_NAME = re.compile(r"\w[\w.+/-]*")
+_SPMF_MEASURES = {"expected_support": "SUP", "confidence": "CONF", "lift": "LIFT"}
+
+
+def to_bytes(result: Any, format: str, **options: Any) -> bytes:
+    """Itemsets, rules or a database as the content of a file. The options go to the result's `to_polars`.
+
+    >>> to_bytes(Database.from_transactions([{"a": 0.9, "whole milk": 1}]), "spmf")
+    b'a(0.9) "whole milk"(1.0)\\n'
+    """
+    if format not in FORMATS:
+        raise UfimError(f'There is no output format "{format}". There are: {", ".join(FORMATS)}.')
+    if isinstance(result, Database):
+        return _database(result, format)
+    frame = result.to_polars(**options)
+    if format == "json":
+        return _json_array(_lines(json_objects(frame), ",\n"))
+    if format == "csv":
+        return _encoded(frame.with_columns(_joined(frame[name], "[", ",", "]") for name in _set_columns(frame)), format)
+    return _spmf(frame) if format == "spmf" else _encoded(frame, format)
+
+
+def json_objects(frame: pl.DataFrame) -> pl.Series:
+    """Each row of a result's frame as a JSON object."""
+    renamed = frame.rename({"itemsets": "items"}, strict=False)
+    first = [name for name in ("items", "expected_support") if "items" in renamed.columns]
+    return renamed.select(pl.struct(*first, pl.exclude(first)).struct.json_encode()).to_series()
+
+
+def attribute_table(db: Database) -> bytes:
+    """A database's attributes as CSV, with a row for each item."""
+    names, header = (_defused(pl.Series(each, dtype=pl.String)) for each in (db.items, list(db.attributes)))
+    columns = [
+        pl.Series(name, values, nan_to_null=True) for name, values in zip(header, db.attributes.values(), strict=True)
+    ]
+    return _encoded(pl.DataFrame([names.alias("item"), *columns]), "csv")
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    """The format that a file's extension stands for."""
+    if format := _EXTENSIONS.get(Path(path).suffix.lower()):
+        return format
+    raise UfimError(f'"{path}" does not end in {", ".join(FORMATS.values())}. Rename it, or name the format.')
+
+
+def write(result: Any, path: str | os.PathLike[str], format: str | None = None, **options: Any) -> None:
+    """Save itemsets, rules or a database, in the format of the file's extension unless one is given."""
+    save(to_bytes(result, format or format_of(path), **options), path)
+
+
+def save(data: bytes, path: str | os.PathLike[str]) -> None:
+    """Replace a file in one step, so that a failure leaves what was there."""
+    given = Path(path).expanduser()
+    target = Path(os.path.realpath(given))
+    draft = target.parent / f".ufim-{secrets.token_hex(6)}"
+    try:
+        if given.exists() and not given.is_file():  # a device or a pipe
+            given.write_bytes(data)
+            return
+        try:
+            draft.write_bytes(data)
+            if target.exists():
+                target.open("ab").close()  # a read-only file stays as it is
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise UfimError(f'Cannot write "{path}": {error.strerror}.') from None
+
+
+def _encoded(frame: pl.DataFrame, format: str) -> bytes:
+    file = io.BytesIO()
+    frame.write_csv(file, datetime_format="%Y-%m-%d %H:%M:%S%.f") if format == "csv" else frame.write_parquet(file)
+    return file.getvalue()
+
+
+def _lines(lines: pl.Series, end: str = "\n") -> bytes:
+    file = io.BytesIO()
+    lines.to_frame().write_csv(file, include_header=False, quote_style="never", line_terminator=end)
+    return file.getvalue()
+
+
+def _json_array(lines: bytes) -> bytes:
+    """An array of these lines, each of which ends in a comma."""
+    return b"".join([b"[\n", memoryview(lines)[:-2], b"\n]\n"]) if lines else b"[]\n"
+
+
+def _set_columns(frame: pl.DataFrame) -> list[str]:
+    return [column.name for column in frame if column.dtype == pl.List]
+
+
+def _quoted(name: str) -> str:
+    return json.dumps(name, ensure_ascii=False)
+
+
+def _token(name: str) -> str:
+    """A name as a line of text needs it: in quotes, unless it is a plain word."""
+    return name if _BARE_NAME.fullmatch(name) and not re.search(r"\.\d", name) else _quoted(name)
+
+
+def _joined(sets: pl.Series, opening: str, separator: str, closing: str) -> pl.Series:
+    """Each list of names as one text. In brackets it is a JSON array."""
+    names = sets.explode(empty_as_null=False).unique().to_list()
+    spelled = [(_quoted if opening else _token)(name) for name in names]
+    quote = '"' * bool(opening)
+    if any(new != f"{quote}{old}{quote}" for old, new in zip(names, spelled, strict=True)):
+        sets, quote = sets.list.eval(pl.element().replace_strict(names, spelled)), ""
+    return (opening + quote + sets.list.join(quote + separator + quote) + quote + closing).alias(sets.name)
+
+
+def _spmf(frame: pl.DataFrame) -> bytes:
+    sides = pl.concat_str(
+        [pl.lit(_joined(frame[name], "", " ", "")) for name in _set_columns(frame)], separator=" ==> "
+    )
+    measures = [pl.format(f"#{tag}: {{}}", name) for name, tag in _SPMF_MEASURES.items() if name in frame.columns]
+    return _lines(frame.select(pl.concat_str(sides, *measures, separator=" ")).to_series()) if len(frame) else b""
+
+
+def _defused(texts: pl.Series) -> pl.Series:
+    return ("'" + texts).zip_with(texts.str.contains(FORMULA).fill_null(False), texts)
+
+
+def _database(db: Database, format: str) -> bytes:
+    rows, ids, chances = _cells(db)
+    if format in ("csv", "parquet"):
+        return _encoded(_long_table(db, rows, ids, chances, for_spreadsheets=format == "csv"), format)
+    if format == "json":
+        names, opening, separator, closing = [f"{_quoted(name)}: " for name in db.items], "{", ", ", "},\n"
+    else:
+        names, opening, separator, closing = [f"{_token(name)}(" for name in db.items], "", ") ", ")\n"
+    before = pl.Series(["", opening]).gather((np.diff(rows, prepend=-1) > 0).astype(np.uint32))
+    after = pl.Series([separator, closing]).gather((np.diff(rows, append=len(db)) > 0).astype(np.uint32))
+    cells = before + pl.Series([*names, None], dtype=pl.String).gather(ids) + chances.cast(pl.String) + after
+    text = _lines(cells.fill_null("{},\n" if format == "json" else "{}\n"), "")
+    return _json_array(text) if format == "json" else text
+
+
+def _cells(db: Database) -> tuple[Ints, Ids, pl.Series]:
+    """Each cell's row, item and probability. An empty transaction gets one cell, with the id after the last."""
+    empty = np.flatnonzero(db.lengths == 0)
+    places = db.offsets[empty]
+    chances = pl.Series(np.insert(db.probabilities, places, np.nan), nan_to_null=True)
+    return np.insert(row_of_cell(db.offsets), places, empty), np.insert(db.item_ids, places, len(db.items)), chances
+
+
+def _long_table(db: Database, rows: Ints, ids: Ids, chances: pl.Series, for_spreadsheets: bool) -> pl.DataFrame:
+    def safe(values: pl.Series) -> pl.Series:
+        return _defused(values) if for_spreadsheets and values.dtype == pl.String else values
+
+    labels = db.labels
+    if labels is None or labels.has_nulls() or not labels.is_unique().all():
+        labels = pl.Series(np.arange(1, len(db) + 1))
+    columns = {
+        "transaction": safe(labels).gather(rows),
+        "item": safe(pl.Series([*db.items, None], dtype=pl.String)).gather(ids),
+        "probability": chances,
+    }
+    if db.batch_keys is not None:
+        columns["time" if db.batch_keys.dtype.is_temporal() else "batch"] = safe(db.batch_keys).gather(rows)
+    return pl.DataFrame(columns)
