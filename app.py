@@ -11,6 +11,8 @@ def main() -> None:
             st.Page("pages/start.py", title="Start", icon=":material/home:", default=True),
             st.Page("pages/data.py", title="Data", icon=":material/table:"),
             st.Page("pages/itemsets.py", title="Itemsets", icon=":material/search_insights:"),
+            st.Page("pages/trees.py", title="Trees", icon=":material/account_tree:"),
+            st.Page("pages/constraints.py", title="Constraints", icon=":material/filter_alt:"),
             st.Page("pages/experiments.py", title="Experiments", icon=":material/science:"),
         ]
     )

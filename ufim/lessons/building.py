@@ -12,7 +12,7 @@ from ufim.textbook.steps import Counted, Inserting, NodeReached, PathRead, Step,
 from ufim.textbook.tree import Node, Path, transaction_paths
 
 SCAN, BUILD = "First scan", "Build the tree"
-TREE_KEY = "A node shows its item, then probability ×count. Dotted links join one item's nodes."
+TREE_KEY = "A node shows its item, then its probability ×count. Hover over it for more."
 FREQUENT = ("Frequent", "Infrequent")
 
 _CODE = pseudocode(
@@ -39,7 +39,7 @@ def transactions_panel(paths: Sequence[Path], focus: int | None = None, kept: Se
         )
         for row, path in enumerate(paths)
     ]
-    return Panel("Transactions", table(["", "item:probability"], rows, most=10 if kept is None else 6))
+    return Panel("Transactions", table(["", "item:probability"], rows, most=10 if kept is None else 6, from_top=True))
 
 
 class Building:
@@ -78,6 +78,10 @@ class Building:
                     yield self._take()
                 case NodeReached():
                     yield self._reach(step)
+
+    def beside(self, item: str) -> dict[str, str]:
+        """Further cells for an item's row in the tables, under their headings."""
+        return {}
 
     def support(self, item: str) -> float:
         return sum(self.terms[item])
@@ -134,11 +138,12 @@ class Building:
             if self.order and frequent and item not in self.order:
                 verdict, state = mark(False, "no value"), "gone"
             cells = [chip(item), _wide(number(self.support(item)), 3), meter, _wide(verdict, 6.5)]
-            rows.append(Row(cells, state))
-        if self.order:
-            rows[0] = rows[0]._replace(state="focus")
+            rows.append(Row([*cells, *self.beside(item).values()], state))
         key = remark(f"The dashed line is minsup = {number(self.task.min_count)}.")
-        return (*table(["item", "support", "", ""], rows, most=12), *key)
+        return (*table(["item", "support", "", "", *self._headings()], rows, most=12, from_top=True), *key)
+
+    def _headings(self) -> list[str]:
+        return [heading for item in self.task.db.items[:1] for heading in self.beside(item)]
 
     def _take(self) -> Frame:
         path, kept = self.inserting.path, self.inserting.kept
@@ -196,14 +201,22 @@ class Building:
         )
         header = [
             Row(
-                [chip(item), number(self.support(item)), str(len(self.picture.nodes_of(item)))],
+                [
+                    chip(item),
+                    number(self.support(item)),
+                    str(len(self.picture.nodes_of(item))),
+                    *self.beside(item).values(),
+                ],
                 "focus" if item == focus else "",
             )
             for item in self.order
         ]
         tables = [
             transactions_panel(self.paths, row, self.order),
-            Panel("Header table", table(["item", "support", "linked nodes"], header, most=6)),
+            Panel(
+                "Header table",
+                table(["item", "support", "linked nodes", *self._headings()], header, most=6, from_top=True),
+            ),
         ]
         tree = (f"<div>t{row + 1} in order: {walk or escape('nothing')}</div>", *drawing, *remark(TREE_KEY))
         return [Column(1, tables), Column(1.9, [Panel(f"UF-tree: {counted(len(self.picture.counts), 'node')}", tree)])]

@@ -130,8 +130,13 @@ class Layout:
         x1, x2 = left[0] + self.box_width / 2, right[0] - self.box_width / 2
         y1, y2 = left[1] + self.box_height / 2, right[1] + self.box_height / 2
         middle = (x1 + x2) / 2
+        curve = f"C{middle:g} {y1:g} {middle:g} {y2:g} {x2:g} {y2:g}"
+        if x2 - x1 > self.box_width + _GAP_BESIDE:
+            # A long link runs through the gap above the boxes, so as not to seem to join those in between.
+            lane, turn = max(left[1], right[1]) - _GAP_BELOW / 2 + 4, _GAP_BESIDE / 2
+            curve = f"H{x1 + turn:g}V{lane:g}H{x2 - turn:g}V{y2:g}H{x2:g}"
         return (
-            f'<path class="link" d="M{x1:g} {y1:g}C{middle:g} {y1:g} {middle:g} {y2:g} {x2:g} {y2:g}" fill="none" '
+            f'<path class="link" d="M{x1:g} {y1:g}{curve}" fill="none" '
             f'stroke="{ACCENT}" stroke-width="2.4" stroke-dasharray="0.1 5" stroke-linecap="round"/>'
         )
 

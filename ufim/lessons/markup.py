@@ -54,9 +54,9 @@ class Row(NamedTuple):
     state: str = ""
 
 
-def table(heads: Sequence[str], rows: Sequence[Row], most: int = 10) -> Markup:
-    """A table. Of more rows than `most`, it shows those around the row in focus, or else the last ones."""
-    focus = next((at for at, row in enumerate(rows) if row.state == "focus"), len(rows))
+def table(heads: Sequence[str], rows: Sequence[Row], most: int = 10, *, from_top: bool = False) -> Markup:
+    """A table. Of more rows than `most`, it shows those around the row in focus, or else the last or first."""
+    focus = next((at for at, row in enumerate(rows) if row.state == "focus"), 0 if from_top else len(rows))
     first = max(0, min(focus - most // 2, len(rows) - most))
     head = "".join(f"<th>{escape(each)}</th>" for each in heads)
     shown = rows[first : first + most]

@@ -1,7 +1,7 @@
 """Frames for mining a tree: its prefix paths, its projected trees, and the itemsets that they give."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Any
 
@@ -81,7 +81,11 @@ class Mining:
             self.at = at
             yield from self.tell(step)
         del self.stack[1:]
-        yield self.frame("mine", self.summary(), stop="Result")
+        last = self.frame("mine", self.summary(), stop="Result")
+        ranked = sorted(self.found, key=lambda each: -each.support)
+        rows = [Row([escape(written(each.itemset)), number(each.support)]) for each in ranked]
+        result = Panel("Result", table(["itemset", "expected support"], rows, most=12, from_top=True))
+        yield replace(last, columns=[last.columns[0], Column(1, [result]), Column(1, last.columns[1].panels)])
 
     def tell(self, step: Step) -> Iterator[Frame]:
         match step:

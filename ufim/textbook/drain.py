@@ -3,7 +3,7 @@
 import math
 import time
 from array import array
-from collections import Counter
+from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
 
@@ -23,7 +23,7 @@ _ITEMSETS_BETWEEN_FILTERINGS = 1024
 
 def drain(steps: Steps, task: Task, progress: Progress = silent) -> Itemsets:
     """Run the steps to their end, and keep those of the itemsets found that the task asks for."""
-    work: Counter[str | None] = Counter(dict.fromkeys(WORK, 0))
+    work: dict[str | None, int] = defaultdict(int, dict.fromkeys(WORK, 0))
     kept = _Kept(task)
     milestone, due, longest = Milestone(0, "Mining"), 0.0, 0
     for number, step in enumerate(steps):

@@ -140,8 +140,12 @@ class Verdict(Step):
     reason: Reason = Reason.CHECKED
 
     @property
+    def checked(self) -> bool:
+        return self.reason in (Reason.CHECKED, Reason.OUT_OF_REACH)
+
+    @property
     def work(self) -> str | None:
-        return CHECKS if self.reason in (Reason.CHECKED, Reason.OUT_OF_REACH) else None
+        return CHECKS if self.checked else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from ufim.model.database import Database
 from ufim.textbook.steps import Inserting, Itemset, NodeReached, Steps
+
+_ROWS_AT_ONCE = 256
 
 Cell = tuple[str, float]
 """An item and its probability."""
@@ -25,8 +29,18 @@ class Path(NamedTuple):
 
 def transaction_paths(db: Database) -> Iterator[Path]:
     """Each transaction as a path, with its items in the order of their names."""
-    for row, transaction in enumerate(db):
-        yield Path(tuple(transaction.items()), 1 if db.weights is None else float(db.weights[row]), 1.0, row)
+    for first in range(0, len(db), _ROWS_AT_ONCE):
+        offsets = db.offsets[first : first + _ROWS_AT_ONCE + 1]
+        block = slice(offsets[0], offsets[-1])
+        cells = tuple(zip(db.names_of(db.item_ids[block].tolist()), db.probabilities[block].tolist(), strict=True))
+        for row, (start, end) in enumerate(pairwise((offsets - offsets[0]).tolist()), first):
+            yield Path(cells[start:end], 1 if db.weights is None else float(db.weights[row]), 1.0, row)
+
+
+@lru_cache(1 << 14)
+def _product(first: float, second: float) -> float:
+    """Without the last digit's noise, so that 0.6 × 0.6 and 0.4 × 0.9 share a branch."""
+    return float(f"{first * second:.15g}")
 
 
 class Node:
@@ -109,9 +123,11 @@ class Tree:
         """For each node of an item that has anything above it, the path from the root down to its parent."""
         for node in self.links[item]:
             if node.parent is not self.root and (count := self.count(node)):
-                cells = tuple([(above.item, above.probability) for above in node.lineage()[:-1]])
-                # Without the last digit's noise, 0.6 × 0.6 and 0.4 × 0.9 share a branch.
-                yield Path(cells, count, float(f"{node.suffix * node.probability:.15g}"), node)
+                cells, above = [], node.parent
+                while above is not None and above.parent is not None:
+                    cells.append((above.item, above.probability))
+                    above = above.parent
+                yield Path(tuple(cells[::-1]), count, _product(node.suffix, node.probability), node)
 
     def __iter__(self) -> Iterator[Node]:
         """Every node but the root, each before its children."""

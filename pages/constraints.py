@@ -1,0 +1,55 @@
+"""Build aggregate constraints, and see what they prune and why."""
+
+import streamlit as st
+
+from ufim.lessons.constrained import constraint_lesson
+from ufim.model.query import Query
+from ufim.model.task import Task
+from ufim.ui import constraint_views as views
+from ufim.ui.constraint_builder import builder, lacks_attributes, where_box
+from ufim.ui.frame import header
+from ufim.ui.lesson import show_lesson
+from ufim.ui.lesson_data import errata, minsup, taught
+from ufim.ui.state import example_or_mine
+
+EXAMPLES = [f"example-{number}" for number in ("4.3", "4.1", "4.2", "4.4", "4.5", "2.2")] + ["garage"]
+LESSON = "Lesson"
+VIEWS = {
+    "Results": views.results_view,
+    "Class and order": views.classes_view,
+    "Lattice": views.lattice_view,
+    "Strategies": views.strategies_view,
+}
+
+top = header("Constraints", "An itemset is valid when its items' attributes meet your conditions.")
+data = example_or_mine(EXAMPLES, "constraints", top, lacks_attributes)
+row = st.container(horizontal=True, vertical_alignment="center")
+view = row.segmented_control(
+    "View",
+    [*VIEWS, LESSON],
+    default="Results",
+    required=True,
+    key="constraints-view",
+    persist_state="session",
+    label_visibility="collapsed",
+    help="What is left, why it prunes, what a search visits, what that costs, and ACUF-growth step by step.",
+)
+where = where_box(data, row)
+
+if view == LESSON:
+    part = taught(data, "constraints", row)
+    count = minsup(part, row)
+    show_lesson(
+        "constraints",
+        part,
+        (count, where),
+        lambda: constraint_lesson(part.db, min_count=count, where=where, notes=errata(part)),
+        row,
+    )
+else:
+    task = Task(data.db, Query(min_count=minsup(data, row), where=where))
+    controls, body = st.columns([1, 3.1], gap="medium")
+    with controls:
+        focus = builder(data, task.constraints)
+    with body:
+        VIEWS[view](data, task, focus)

@@ -1,0 +1,51 @@
+"""Step through the construction of a UF-tree and the mining of its projected trees."""
+
+import streamlit as st
+
+from ufim.lessons.apriori import apriori_lesson
+from ufim.lessons.growth import growth_lesson
+from ufim.lessons.what_if import AS_GIVEN, CHANGES, changed, what_if_lesson
+from ufim.ui.frame import header
+from ufim.ui.lesson import show_lesson
+from ufim.ui.lesson_data import errata, minsup, table_editor, taught
+from ufim.ui.state import example_or_mine
+
+EXAMPLES = [f"example-{number}" for number in ("3.1", "3.2", "2.1", "4.1", "4.3")]
+LESSONS = {"UF-growth": growth_lesson, "U-Apriori": apriori_lesson, "What if": what_if_lesson}
+
+chosen = example_or_mine(EXAMPLES, "trees", header("Trees", "Step with → and ←, or play with Space."))
+row = st.container(horizontal=True, vertical_alignment="center")
+name = row.segmented_control(
+    "Lesson",
+    LESSONS,
+    default="UF-growth",
+    required=True,
+    key="trees-lesson",
+    persist_state="session",
+    label_visibility="collapsed",
+    help="UF-growth builds and mines a tree. U-Apriori counts candidates instead. What if changes the probabilities.",
+)
+room = row.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center")
+data = taught(chosen, "trees", room)
+table_editor("trees", chosen, room)
+change = AS_GIVEN
+if name != "What if":
+    change = room.selectbox(
+        "Probabilities",
+        CHANGES,
+        format_func=lambda change: f"Probabilities: {change[0].lower()}{change[1:]}",
+        key="trees-change",
+        persist_state="session",
+        label_visibility="collapsed",
+        width=250,
+        help="Step through the same transactions with rounded probabilities, or with none.",
+    )
+count = minsup(data, room)
+notes = errata(data) if change == AS_GIVEN else []
+show_lesson(
+    "trees",
+    data,
+    (name, change, count),
+    lambda: LESSONS[name](changed(data.db, change), min_count=count, notes=notes),
+    room,
+)

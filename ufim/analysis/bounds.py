@@ -1,0 +1,61 @@
+"""Where a constraint's bound can usefully lie, and how many itemsets survive as it moves."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ufim.model.arrays import Floats, Ints, Mask
+from ufim.model.constraints import Constraint
+from ufim.model.database import Database
+from ufim.model.itemsets import Itemsets
+
+_EVEN_STOPS, _QUANTILE_STOPS = 21, 41
+_ITEMS_IN_A_SUM = 4
+_POINTS_IN_A_SWEEP = 200
+
+
+def occurring_values(db: Database, attribute: str) -> Floats:
+    """The attribute's values over the items that occur and have one."""
+    values = db.attributes[attribute][db.item_supports > 0]
+    return values[~np.isnan(values)]
+
+
+def bound_stops(db: Database, aggregate: str, attribute: str) -> list[float]:
+    """Round bounds across the aggregate's range, closer together where the items' values crowd."""
+    values = occurring_values(db, attribute)
+    if not len(values):
+        return [0.0]
+    if aggregate == "sum":
+        values = np.outer(values, np.arange(1, _ITEMS_IN_A_SUM + 1)).ravel()
+    low, high = float(values.min()), float(values.max())
+    # Values far from zero, such as years, need more digits to differ.
+    digits = 2 + int(np.log10(max(abs(low), abs(high)) / (high - low))) if high > low else 2
+    crowded = np.quantile(values, np.linspace(0, 1, _QUANTILE_STOPS), method="nearest")
+    stops = {float(f"{value:.{max(digits, 2)}g}") for value in np.r_[np.linspace(low, high, _EVEN_STOPS), crowded]}
+    return sorted({float(f"{end:.12g}") for end in (low, high)} | {stop for stop in stops if low < stop < high})
+
+
+def centred(db: Database, constraint: Constraint) -> Constraint:
+    """The constraint with a bound in the thick of the attribute's values, so that it keeps some items and not all."""
+    values = occurring_values(db, constraint.attribute)
+    middle = (np.median(values) if len(values) else 0) * (2 if constraint.aggregate == "sum" else 1)
+    stops = bound_stops(db, constraint.aggregate, constraint.attribute)
+    return replace(constraint, bound=min(stops, key=lambda stop: abs(stop - middle)))
+
+
+def meeting(found: Itemsets, constraints: Sequence[Constraint]) -> Mask:
+    """Which itemsets meet all these constraints."""
+    meets = np.ones(len(found), bool)
+    for constraint in constraints:
+        meets &= constraint.budget(found.task.db.attributes).allows_each(found.offsets, found.item_ids)
+    return meets
+
+
+def sweep(found: Itemsets, constraint: Constraint) -> tuple[Floats, Ints]:
+    """Bounds at which the count changes (at most a few hundred of them), and how many itemsets would meet each."""
+    values = constraint.values(found.task.db.attributes, found.offsets, found.item_ids)
+    values = np.sort(values[~np.isnan(values)])
+    bounds = np.unique(values[np.linspace(0, len(values) - 1, min(len(values), _POINTS_IN_A_SWEEP)).astype(int)])
+    below = np.searchsorted(values, bounds, "right" if constraint.operator in ("<=", ">") else "left")
+    return bounds, below if constraint.is_upper_bound else len(values) - below

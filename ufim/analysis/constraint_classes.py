@@ -1,0 +1,69 @@
+"""A constraint's class in plain words: what it means, why the constraint has it, and what a search gains from it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ufim.model.arrays import Floats
+from ufim.model.constraints import Constraint, ConstraintClass
+
+
+class ClassStory(NamedTuple):
+    name: str
+    meaning: str
+    why: str
+    shortcut: str
+    direction: str
+    """How the attribute runs along the order R: "rising" or "falling"."""
+
+
+_MEANING_AND_SHORTCUT = {
+    ConstraintClass.ANTI_MONOTONE: (
+        "Once an itemset is invalid, so is every superset.",
+        "Invalid items come first and are never extended. After the first valid item, nothing needs a check.",
+    ),
+    ConstraintClass.MONOTONE: (
+        "Once an itemset is valid, so is every superset.",
+        "Valid items come first, and their extensions need no check. The search stops at the first invalid item, "
+        "though invalid items stay in the tree as company for the valid ones.",
+    ),
+    ConstraintClass.CONVERTIBLE_ANTI_MONOTONE: (
+        "With items added in the right order, an invalid itemset stays invalid.",
+        "Valid items come first. In every tree, the search stops at the first item that makes the itemset invalid.",
+    ),
+    ConstraintClass.CONVERTIBLE_MONOTONE: (
+        "With items added in the right order, a valid itemset stays valid.",
+        "Valid items come first. Every itemset is extended, but below a valid one nothing needs a check.",
+    ),
+    ConstraintClass.MIXED_SIGNS: (
+        "A further item can mend an itemset or spoil it.",
+        "Every itemset is checked. One is given up only if adding every item that helps would still not be enough.",
+    ),
+}
+
+
+def class_story(constraint: Constraint, attributes: Mapping[str, Floats]) -> ClassStory:
+    """
+    >>> import numpy as np
+    >>> class_story(Constraint("max", "price", "<", 60), {"price": np.array([30.0, 72.0])}).why
+    'Adding an item can never lower the highest price, so one item over the bound spoils all that hold it.'
+    """
+    kind = constraint.classify(attributes)
+    rising = constraint.is_upper_bound != (kind is ConstraintClass.ANTI_MONOTONE)
+    meaning, shortcut = _MEANING_AND_SHORTCUT[kind]
+    return ClassStory(kind.value, meaning, _why(constraint, kind), shortcut, "rising" if rising else "falling")
+
+
+def _why(constraint: Constraint, kind: ConstraintClass) -> str:
+    name, upper = constraint.attribute, constraint.is_upper_bound
+    if constraint.aggregate in ("min", "max"):
+        move, side = ("lower the highest", "over") if constraint.aggregate == "max" else ("raise the lowest", "under")
+        effect = "spoils" if kind is ConstraintClass.ANTI_MONOTONE else "settles"
+        return f"Adding an item can never {move} {name}, so one item {side} the bound {effect} all that hold it."
+    if constraint.aggregate == "avg":
+        order, move = ("rising", "raise") if upper else ("falling", "lower")
+        return f"In general an average can move either way. But taken by {order} {name}, each item can only {move} it."
+    if kind is ConstraintClass.MIXED_SIGNS:
+        return f"Some values of {name} are positive and some negative, so an item can move the sum either way."
+    grows = upper == (kind is ConstraintClass.CONVERTIBLE_ANTI_MONOTONE)
+    sign, move = ("negative", "raise") if grows else ("positive", "lower")
+    return f"No value of {name} is {sign}, so a further item can only {move} the sum."

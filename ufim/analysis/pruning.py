@@ -1,0 +1,99 @@
+"""What each way of handling a constraint visits, and what that costs."""
+
+import time
+from collections.abc import Iterable
+from enum import StrEnum
+from itertools import combinations
+from typing import NamedTuple
+
+from ufim.model.algorithms import able_algorithms
+from ufim.model.itemsets import Itemsets
+from ufim.model.progress import Progress, silent
+from ufim.model.task import Task
+from ufim.textbook import GENERATORS, run
+from ufim.textbook.drain import drain
+from ufim.textbook.steps import Counted, Steps, Verdict
+
+STRATEGIES = {
+    "uf-growth": "Naive",
+    "cbs-checking": "CBSChecking",
+    "cbs-computing": "CBSComputing",
+    "u-fps": "U-FPS",
+    "acuf-growth": "ACUF-growth",
+}
+_SECONDS_WORTH_TIMING = 0.03
+
+
+class Fate(StrEnum):
+    KEPT = "Valid and frequent"
+    INFREQUENT = "Infrequent"
+    INVALID = "Invalid"
+    UNVISITED = "Never visited"
+
+
+class Visit(NamedTuple):
+    fate: Fate
+    support: float | None
+    """None if it was never computed."""
+    checked: bool | None
+    """Whether the search checked it or inferred its verdict; None if it did neither."""
+
+
+class Trial(NamedTuple):
+    strategy: str
+    found: Itemsets
+    seconds: float
+
+
+def strategies(task: Task) -> list[str]:
+    """The algorithms of the thesis that can answer this task."""
+    able = able_algorithms(task)
+    return [name for name in STRATEGIES if name in able]
+
+
+def trials(task: Task, progress: Progress = silent) -> list[Trial]:
+    """Run each strategy. A short run is repeated, and its best time counts."""
+    names, results = strategies(task), []
+    for done, name in enumerate(names):
+
+        def report(share: float, doing: str, done: int = done, name: str = name) -> None:
+            progress((done + share) / len(names), f"{STRATEGIES[name]}: {doing.lower()}")
+
+        times: list[float] = []
+        while sum(times) < _SECONDS_WORTH_TIMING:
+            start = time.perf_counter()
+            found = run(name, task, report)
+            times.append(time.perf_counter() - start)
+        results.append(Trial(STRATEGIES[name], found, min(times)))
+    return results
+
+
+def visits(task: Task, algorithm: str, progress: Progress = silent) -> dict[tuple[str, ...], Visit]:
+    """What a run made of every itemset over the task's items, which should be few."""
+    counts: dict[frozenset[str], Counted] = {}
+    verdicts: dict[frozenset[str], Verdict] = {}
+
+    def watched(steps: Steps) -> Steps:
+        for step in steps:
+            if isinstance(step, Counted):
+                counts[frozenset(step.itemset)] = step
+            elif isinstance(step, Verdict):
+                verdicts[frozenset(step.itemset)] = step
+            yield step
+
+    kept = drain(watched(GENERATORS[algorithm](task)), task, progress).to_dict()
+
+    def visit(names: Iterable[str]) -> Visit:
+        key = frozenset(names)
+        count, verdict = counts.get(key), verdicts.get(key)
+        if key in kept:
+            fate = Fate.KEPT
+        elif count and not count.frequent:
+            fate = Fate.INFREQUENT
+        else:
+            fate = Fate.INVALID if count or verdict else Fate.UNVISITED
+        checked = None if verdict is None else verdict.checked
+        return Visit(fate, None if count is None else count.support, checked)
+
+    items = task.db.items
+    return {names: visit(names) for size in range(1, len(items) + 1) for names in combinations(items, size)}

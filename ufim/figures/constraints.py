@@ -1,0 +1,182 @@
+"""Figures of aggregate constraints: the order R, the bound's effect, the pruned lattice and the strategies' costs."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ufim.analysis.bounds import meeting, sweep
+from ufim.analysis.pruning import Fate, Trial, Visit
+from ufim.figures import style
+from ufim.figures.lattice import Mark, Node, lattice
+from ufim.model.arrays import Floats, Mask
+from ufim.model.constraints import Constraint
+from ufim.model.itemsets import Itemsets
+from ufim.model.task import Task
+from ufim.textbook.steps import CHECKS, SUPPORTS, TREES
+
+_MOST_POINTS = 1500
+_MOST_NAMED = 24
+_SPAN_FOR_LOGARITHM = 50
+_VALID, _INVALID = Mark("Valid", style.GOOD), Mark("Invalid", style.BAD, "x")
+_FATES = {
+    Fate.KEPT: Mark(Fate.KEPT.value, style.GOOD),
+    Fate.INFREQUENT: Mark(Fate.INFREQUENT.value, style.WARM, "triangle-down"),
+    Fate.INVALID: Mark(Fate.INVALID.value, style.BAD, "x"),
+    Fate.UNVISITED: Mark(Fate.UNVISITED.value, style.MUTED, "circle-open"),
+}
+
+
+def order_figure(task: Task, constraint: Constraint, *, height: int = 230) -> go.Figure:
+    """The frequent items in the order R, at their attribute's value, each marked valid or invalid on its own."""
+    db = task.db
+    order = constraint.order(db.attributes)
+    order = order[db.item_supports[order] >= task.least_support]
+    total = len(order)
+    order = order[np.unique(np.linspace(0, total - 1, min(total, _MOST_POINTS)).astype(int))]
+    values, names = db.attributes[constraint.attribute][order], db.names_of(order)
+    budget = constraint.budget(db.attributes)
+    hints = [f"<b>{style.plain(name)}</b><br>{style.number(value)}" for name, value in zip(names, values, strict=True)]
+    named = len(order) <= _MOST_NAMED
+    traces = _marked(np.arange(len(order)), values, budget.costs[order] <= budget.limit, hints, 13 if named else 7)
+    ticks = {"tickvals": list(range(len(order))), "ticktext": [style.plain(name, 14) for name in names]}
+    shown = style.shown_of(len(order), total, "frequent items")
+    return style.figure(
+        traces,
+        title=f"The order R of {shown}, from the leaves to the root",
+        height=height,
+        showlegend=True,
+        xaxis={"showgrid": False, **(ticks if named else {"showticklabels": False})},
+        yaxis=_value_axis(constraint.attribute, values, constraint.bound),
+        shapes=[_bound_line(constraint.bound, "y")],
+    )
+
+
+def sweep_figure(frequent: Itemsets, constraint: Constraint, *, height: int = 250) -> go.Figure:
+    """How many of these itemsets would survive at each value of the bound."""
+    bounds, counts = sweep(frequent, constraint)
+    now = int(meeting(frequent, [constraint]).sum())
+    line = go.Scatter(
+        x=bounds,
+        y=counts,
+        mode="lines",
+        line={"color": style.ACCENT, "shape": "hv" if constraint.operator in ("<=", ">") else "vh"},
+        fill="tozeroy",
+        fillcolor=style.tint(style.ACCENT, 0.14),
+        hovertemplate="bound %{x:.4g}<br>%{y:,} itemsets<extra></extra>",
+    )
+    here = go.Scatter(
+        x=[constraint.bound],
+        y=[now],
+        mode="markers",
+        marker={"color": style.BAD, "size": 10},
+        hovertemplate="the bound now, %{x:.4g}<br>%{y:,} itemsets<extra></extra>",
+    )
+    return style.figure(
+        [line, here],
+        title="How many itemsets survive at each bound",
+        height=height,
+        showlegend=False,
+        xaxis=_value_axis(f"bound on {constraint.label}", bounds, constraint.bound),
+        yaxis={"title": {"text": "itemsets"}, "rangemode": "tozero"},
+        shapes=[_bound_line(constraint.bound, "x")],
+    )
+
+
+def aggregate_figure(frequent: Itemsets, task: Task, constraint: Constraint, *, height: int = 250) -> go.Figure:
+    """The frequent itemsets of highest support, by aggregate and support. Valid ones meet all of the task's `where`."""
+    shown = frequent.take(slice(_MOST_POINTS))
+    values = constraint.values(task.db.attributes, shown.offsets, shown.item_ids)
+    hints = [
+        f"{style.hover(names, support)}<br>{style.plain(constraint.label)} {style.number(value)}"
+        for names, support, value in zip(shown, shown.expected_support, values, strict=True)
+    ]
+    size = 10 if len(shown) < 100 else 6
+    return style.figure(
+        _marked(values, shown.expected_support, meeting(shown, task.constraints), hints, size),
+        title=style.shown_of(len(shown), len(frequent), "frequent itemsets"),
+        height=height,
+        showlegend=True,
+        xaxis=_value_axis(constraint.label, values, constraint.bound),
+        yaxis=_value_axis("expected support", shown.expected_support, task.min_count),
+        shapes=[_bound_line(constraint.bound, "x")],
+    )
+
+
+def pruning_lattice(visits: Mapping[tuple[str, ...], Visit], *, height: int = 470) -> go.Figure:
+    """Every itemset, marked by what a search made of it."""
+    checks = {True: "; checked", False: "; verdict known without a check", None: ""}
+    nodes = [
+        Node(
+            names,
+            _FATES[visit.fate],
+            ("support never computed" if visit.support is None else f"expected support {style.number(visit.support)}")
+            + checks[visit.checked],
+        )
+        for names, visit in visits.items()
+    ]
+    return lattice(nodes, height=height, title=style.counted(len(nodes), "itemset"))
+
+
+def strategies_figure(trials: Sequence[Trial], *, height: int = 300) -> go.Figure:
+    """A panel of bars for each measure of work, and one for time."""
+    measures: dict[str, list[float]] = {
+        label: [trial.found.work[label] for trial in trials] for label in (CHECKS, SUPPORTS, TREES)
+    }
+    measures["milliseconds"] = [1000 * trial.seconds for trial in trials]
+    traces = []
+    axes: dict[str, Any] = {}
+    for panel, (label, values) in enumerate(measures.items(), 1):
+        bars = go.Bar(
+            x=values,
+            y=[trial.strategy for trial in trials],
+            xaxis=f"x{panel}",
+            orientation="h",
+            marker_color=style.ACCENT,
+            text=[style.number(float(f"{value:.3g}") if isinstance(value, float) else value) for value in values],
+            textposition="outside",
+            hoverinfo="skip",
+        )
+        traces.append(bars)
+        axes[f"xaxis{panel}"] = {
+            "domain": [(panel - 1) / len(measures), panel / len(measures) - 0.02],
+            "range": [0, 1.45 * max(*values, 1e-9)],
+            "title": {"text": label, "standoff": 4},
+            "side": "top",
+            "showticklabels": False,
+            "showgrid": False,
+            "zeroline": False,
+            "automargin": True,
+        }
+    axes["xaxis"] = axes.pop("xaxis1")
+    upright = {"autorange": "reversed", "showgrid": False, "ticksuffix": "  "}
+    return style.figure(traces, height=height, showlegend=False, bargap=0.35, yaxis=upright, **axes)
+
+
+def _marked(x: Any, y: Floats, valid: Mask, hints: Sequence[str], size: int) -> list[go.Scatter]:
+    return [
+        go.Scatter(
+            x=x[chosen],
+            y=y[chosen],
+            name=mark.label,
+            mode="markers",
+            marker={"color": mark.colour, "symbol": mark.symbol, "size": size, "opacity": 0.8},
+            hovertext=np.array(hints, object)[chosen].tolist(),
+            hoverinfo="text",
+        )
+        for mark, chosen in ((_INVALID, ~valid), (_VALID, valid))
+    ]
+
+
+def _value_axis(title: str, values: Floats, bound: float) -> dict[str, Any]:
+    """Logarithmic where a few large values would crush the rest into a corner."""
+    values = np.r_[values[~np.isnan(values)], bound]
+    spread = values.min() > 0 and values.max() > _SPAN_FOR_LOGARITHM * values.min()
+    return {"title": {"text": style.plain(title, 40)}, **({"type": "log", "dtick": 1} if spread else {})}
+
+
+def _bound_line(bound: float, axis: str) -> dict[str, Any]:
+    across = "y" if axis == "x" else "x"
+    ends = {f"{axis}0": bound, f"{axis}1": bound, f"{across}0": 0, f"{across}1": 1, f"{across}ref": "paper"}
+    return {"type": "line", "line": {"color": style.BAD, "dash": "dash", "width": 1.5}, **ends}

@@ -1,0 +1,99 @@
+"""A constraint as text and as controls. The text in the data's settings is the truth, and both are drawn from it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from ufim.analysis.bounds import bound_stops, centred
+from ufim.model.constraints import AGGREGATES, OPERATORS, Constraint
+from ufim.model.database import Database
+from ufim.ui.state import Dataset
+from ufim.ui.text import say
+
+_SIGNS = {"<=": "≤", ">=": "≥"}
+
+
+def lacks_attributes(db: Database) -> str | None:
+    if db.attributes:
+        return None
+    return "Your data has no item attributes, such as a price or a weight. You can add them on the Data page."
+
+
+def where_box(data: Dataset, room: Any) -> str:
+    """The text form. Until the visitor has written a constraint, it shows one that suits the data."""
+    key = f"where-text-{data.key}"
+    st.session_state[key] = data.settings.get("where", "").strip() or str(_starter(data.db, ()))
+    text: str = room.text_input(
+        "Constraint",
+        key=key,
+        on_change=lambda: data.settings.update(where=st.session_state[key]),
+        label_visibility="collapsed",
+        icon=":material/filter_alt:",
+        help="min, max, avg or sum of an item attribute, compared with a number. Join several with `and`.",
+    )
+    return text
+
+
+def builder(data: Dataset, constraints: Sequence[Constraint]) -> Constraint:
+    """A card of controls for each constraint. Returns the one in focus: the one that was last touched."""
+    for at in range(len(constraints)):
+        with st.container(border=True, gap="xsmall"):
+            _card(data, constraints, at)
+    st.button(
+        "Add a constraint",
+        icon=":material/add:",
+        type="tertiary",
+        on_click=_write,
+        args=(data, [*constraints, _starter(data.db, constraints)], len(constraints)),
+        help="An itemset is valid when it meets all the constraints.",
+    )
+    focus: int = st.session_state.get("constraint-in-focus", 0)
+    return constraints[min(focus, len(constraints) - 1)]
+
+
+def _card(data: Dataset, constraints: Sequence[Constraint], at: int) -> None:
+    constraint = constraints[at]
+
+    def tied(field: str, label: str, help: str) -> dict[str, Any]:
+        key = f"constraint-{at}-{field}"
+        st.session_state[key] = getattr(constraint, field)
+
+        def change() -> None:
+            new = replace(constraint, **{field: st.session_state[key]})
+            rescaled = field == "attribute" or (new.aggregate == "sum") != (constraint.aggregate == "sum")
+            _write(data, [*constraints[:at], centred(data.db, new) if rescaled else new, *constraints[at + 1 :]], at)
+
+        return {
+            "label": f"{label} {at + 1}",
+            "key": key,
+            "on_change": change,
+            "help": help,
+            "label_visibility": "collapsed",
+        }
+
+    with st.container(horizontal=True, wrap=False, gap="xsmall"):
+        st.selectbox(options=AGGREGATES, width=82, **tied("aggregate", "Aggregate", "How the items' values combine."))
+        st.selectbox(options=list(data.db.attributes), **tied("attribute", "Attribute", "Which value of the items."))
+        comparison = tied("operator", "Comparison", "Which side of the bound is valid.")
+        st.selectbox(options=OPERATORS, format_func=lambda sign: _SIGNS.get(sign, sign), width=66, **comparison)
+    stops = sorted({constraint.bound, *bound_stops(data.db, constraint.aggregate, constraint.attribute)})
+    if len(stops) > 1:
+        st.select_slider(options=stops, format_func="{:,.10g}".format, **tied("bound", "Bound", "Drag to move it."))
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        say(constraint.classify(data.db.attributes).value.capitalize(), "quiet")
+        if len(constraints) > 1:
+            rest = [*constraints[:at], *constraints[at + 1 :]]
+            st.button("Remove", key=f"constraint-{at}-remove", type="tertiary", on_click=_write, args=(data, rest, 0))
+
+
+def _write(data: Dataset, constraints: Sequence[Constraint], focus: int) -> None:
+    data.settings["where"] = " and ".join(map(str, constraints))
+    st.session_state["constraint-in-focus"] = focus
+
+
+def _starter(db: Database, present: Sequence[Constraint]) -> Constraint:
+    """A new constraint, on an attribute that none uses yet if there is one."""
+    attribute = min(db.attributes, key=[each.attribute for each in present].count)
+    return centred(db, Constraint("max" if present else "avg", attribute, "<=", 0))
