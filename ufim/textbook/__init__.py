@@ -21,6 +21,8 @@ from ufim.textbook.apriori import u_apriori
 from ufim.textbook.constrained import acuf_growth, cbs_checking, cbs_computing, u_fps
 from ufim.textbook.drain import drain, refuse_long_transaction
 from ufim.textbook.growth import uf_growth
+from ufim.textbook.pmfim import apmfim, pmfim
+from ufim.textbook.probabilistic import p_apriori, todis_max
 from ufim.textbook.steps import Steps
 
 GENERATORS: dict[str, Callable[[Task], Steps]] = {
@@ -30,6 +32,10 @@ GENERATORS: dict[str, Callable[[Task], Steps]] = {
     "cbs-checking": cbs_checking,
     "cbs-computing": cbs_computing,
     "u-fps": u_fps,
+    "p-apriori": p_apriori,
+    "pmfim": pmfim,
+    "apmfim": apmfim,
+    "todis-max": todis_max,
 }
 
 _PRUNE_BY_CONSTRAINT = ("acuf-growth", "u-fps")

@@ -1,6 +1,7 @@
 """U-Apriori (Chui et al. 2007; Hao 2010, section 2.2): generate candidates, and scan the data once for each level."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from functools import partial
 from itertools import combinations, groupby
 
 from ufim.model.task import Task
@@ -10,6 +11,11 @@ from ufim.textbook.tree import transaction_paths
 
 def u_apriori(task: Task) -> Steps:
     """Find the frequent itemsets of one size, join them into the candidates of the next, and repeat."""
+    return level_wise(task, partial(_frequent_among, task))
+
+
+def level_wise(task: Task, sift: Callable[[list[Itemset]], Generator[Step, None, list[Itemset]]]) -> Steps:
+    """Each level's candidates go through `sift`, and those that it returns are joined into the next level's."""
     joins: Iterator[Joined] = (Joined((item,)) for item in task.db.names_of(task.db.item_supports.nonzero()[0]))
     for size in range(1, (task.query.max_len or len(task.db.items)) + 1):
         yield Milestone(1 - 1 / size, f"Level {size}")
@@ -21,14 +27,18 @@ def u_apriori(task: Task) -> Steps:
                 candidates.append(joined.itemset)
         if not candidates:
             return
-        supports = yield from _scan(task, candidates)
-        frequent = []
-        for itemset in candidates:
-            yield (counted := Counted(itemset, supports[itemset], supports[itemset] >= task.least_support))
-            if counted.frequent:
-                frequent.append(itemset)
-                yield Found(itemset, counted.support)
-        joins = join(frequent)
+        joins = join((yield from sift(candidates)))
+
+
+def _frequent_among(task: Task, candidates: Sequence[Itemset]) -> Generator[Step, None, list[Itemset]]:
+    supports = yield from _scan(task, candidates)
+    frequent = []
+    for itemset in candidates:
+        yield (counted := Counted(itemset, supports[itemset], supports[itemset] >= task.least_support))
+        if counted.frequent:
+            frequent.append(itemset)
+            yield Found(itemset, counted.support)
+    return frequent
 
 
 def join(frequent: Sequence[Itemset]) -> Iterator[Joined]:
