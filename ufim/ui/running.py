@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable, Mapping
+from copy import copy
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -33,13 +34,13 @@ def remember(slot: str, question: Hashable, work: Callable[[], Result], keep: in
         try:
             outcome = work()
         except UfimError as refusal:
-            # A fresh error, as the first one's traceback would keep the abandoned work in memory.
-            outcome = UfimError(str(refusal))
+            # A copy has no traceback, which would keep the abandoned work in memory.
+            outcome = copy(refusal)
     answers[question] = outcome
     for oldest in list(answers)[:-keep]:
         del answers[oldest]
     if isinstance(outcome, UfimError):
-        raise UfimError(str(outcome))
+        raise copy(outcome)
     return outcome
 
 

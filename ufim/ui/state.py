@@ -8,6 +8,9 @@ from uuid import uuid4
 import streamlit as st
 
 from ufim.model.database import Database
+from ufim.model.errors import UfimError
+from ufim.model.query import Query
+from ufim.model.task import Task
 from ufim.ui.text import say
 
 FIRST_SAMPLE = "garage"
@@ -40,6 +43,30 @@ def load(data: Dataset) -> None:
     """Replace the visitor's data, and free what was computed from the old."""
     st.session_state["loaded"] = data
     st.session_state.pop("memo", None)
+
+
+def fresh(db: Database, title: str, source: Mapping[str, Any] | None = None) -> Dataset:
+    """New data, with a threshold at which it gives a useful result."""
+    from ufim.analysis.threshold import useful_min_count
+
+    return Dataset(db, title, {"min_count": useful_min_count(db)}, source=source)
+
+
+def edited(data: Dataset, db: Database, title: str) -> Dataset:
+    """The data after a change. Its settings carry over, but for conditions on names that it no longer has."""
+    settings = dict(data.settings)
+    for name in ("where", "include", "exclude"):
+        try:
+            Task(db, Query(min_count=1, **{name: settings.get(name)}))  # type: ignore[arg-type]
+        except UfimError:
+            del settings[name]
+    return Dataset(db, title, settings)
+
+
+def threshold_share(data: Dataset) -> float:
+    """The data's threshold as a share of its transactions, to four digits."""
+    share = data.settings.get("min_support") or data.settings["min_count"] / (data.db.total_weight or 1)
+    return min(float(f"{share:.4g}"), 1.0)
 
 
 def example(key: str) -> Dataset:

@@ -10,12 +10,12 @@ import streamlit as st
 from ufim.figures.style import item_colour, tint
 from ufim.model.errors import UfimError
 
-Tone = Literal["plain", "quiet", "note", "good", "warning", "error", "crash"]
+Tone = Literal["name", "plain", "quiet", "note", "good", "warning", "error", "crash"]
 
 
 def say(text: str, tone: Tone = "plain") -> None:
-    """Show text exactly as it is: bare (`plain`, `quiet`) or in a tinted box."""
-    if tone in ("plain", "quiet"):
+    """Show text exactly as it is: bare (`name`, `plain`, `quiet`) or in a tinted box."""
+    if tone in ("name", "plain", "quiet"):
         st.html(f'<div class="ufim-{tone}">{escape(text)}</div>')
         return
     # Later lines quote the input and point into it, so they keep their columns.

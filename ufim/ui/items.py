@@ -1,0 +1,20 @@
+"""Choose items by name, however many the data has."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from ufim.model.database import Database
+from ufim.ui.running import remember
+
+_MOST_LISTED = 1000
+
+
+def item_picker(label: str, db: Database, **options: Any) -> Sequence[str]:
+    """A multiselect of the commonest items. Where there are more, any other name can be typed."""
+    listed = remember(
+        "listed items", db, lambda: db.names_of(np.argsort(-db.item_supports, kind="stable")[:_MOST_LISTED]), keep=2
+    )
+    return st.multiselect(label, listed, accept_new_options=len(db.items) > _MOST_LISTED, select_all=False, **options)

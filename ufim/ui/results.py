@@ -1,0 +1,90 @@
+"""A result as a table, a page at a time."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from ufim.figures.style import item_colour
+from ufim.model.itemsets import Itemsets
+from ufim.ui.running import remember
+from ufim.ui.text import say
+
+PAGE_ROWS = 500
+
+_HEADINGS = {
+    "expected_support": ("Expected support", "%.6g", "How many transactions hold the itemset, on average."),
+    "support": ("Share", "percent", "Expected support, as a share of all transactions."),
+    "length": ("Items", "%d", "How many items the itemset has."),
+    "frequent_probability": ("P(frequent)", "%.4f", "The probability that its true support reaches the minimum count."),
+    "probabilistic_support": ("Prob. support", "%d", "The highest count that it reaches with probability τ or more."),
+    "upper_bound": ("Upper bound", "%.6g", "The true expected support is no higher than this."),
+}
+_ORDERS = {
+    "Highest support first": lambda found: np.arange(len(found)),
+    "Lowest support first": lambda found: np.arange(len(found))[::-1],
+    "Longest first": lambda found: np.argsort(-found.lengths.astype(np.int16), kind="stable"),
+    "Shortest first": lambda found: np.argsort(found.lengths.astype(np.int16), kind="stable"),
+}
+
+
+def result_table(
+    found: Itemsets, key: str, *, probabilities: bool = False, height: int = 430
+) -> tuple[str, ...] | None:
+    """Show the itemsets, and return the one whose row is selected. `probabilities` adds the probabilistic columns."""
+    table, footer = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    order, page = next(iter(_ORDERS)), 1
+    if len(found) > PAGE_ROWS:
+        with footer:
+            order = st.selectbox("Order", _ORDERS, key=f"{key}-order", label_visibility="collapsed", width=190)
+            page = page_picker(len(found), f"{key}-page-{len(found)}")
+
+    def rows() -> tuple[Itemsets, Any]:
+        shown = found.take(_ORDERS[order](found)[(page - 1) * PAGE_ROWS :][:PAGE_ROWS])
+        frame = shown.to_polars(probabilities=probabilities)
+        return shown, frame.select("itemsets", "expected_support", *frame.drop("itemsets", "expected_support").columns)
+
+    with table:
+        shown, frame = remember(f"{key}-rows", (found, order, page, probabilities), rows)
+        columns = {
+            name: st.column_config.NumberColumn(label, format=form, help=help)
+            for name, (label, form, help) in _HEADINGS.items()
+        }
+        picked = st.dataframe(
+            frame,
+            column_config={
+                "itemsets": items_column("Itemset", shown.task.db.names_of(np.unique(shown.item_ids))),
+                **columns,
+            },
+            hide_index=True,
+            height=height if len(shown) * 30 + 36 > height else "content",
+            row_height=30,
+            on_select="rerun",
+            selection_mode=["single-row", "single-cell"],
+            # A selection is a row number, which means nothing in another table.
+            key=f"{key}-{hash((shown.item_ids.tobytes(), shown.offsets.tobytes()))}",
+        ).selection
+    chosen = [row for row, _ in picked["cells"]] or picked["rows"]
+    return shown[chosen[0]] if chosen else None
+
+
+def page_picker(total: int, key: str) -> int:
+    """Which page of a long table to show, counted from 1."""
+    page = st.pagination(-(-total // PAGE_ROWS), key=key, max_visible_pages=1)
+    say(f"{(page - 1) * PAGE_ROWS + 1:,} to {min(page * PAGE_ROWS, total):,} of {total:,}", "quiet")
+    return page
+
+
+def items_column(label: str, names: Iterable[str]) -> Any:
+    """A table column that shows lists of items, each in its own colour."""
+    names = list(names)
+    return st.column_config.MultiselectColumn(label, options=names, color=[item_colour(name) for name in names] or None)
+
+
+def show_notes(found: Itemsets) -> None:
+    """What a reader should know of a result, including what to try when it is empty."""
+    if found.approximate:
+        say(f"{found.algorithm} is approximate: it may miss itemsets, or report some that are not frequent.", "warning")
+    for note in found.notes:
+        say(note, "quiet" if len(found) else "note")
