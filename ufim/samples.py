@@ -121,7 +121,7 @@ SAMPLES = {
             errata=(
                 "The thesis leaves {b, d} out of its result. It belongs there: its expected support is 1.4 and its "
                 "rainfall 155.",
-                "The thesis gives the node a:0.8 below b:0.7 a count of 2. It is 3, as its own arithmetic then assumes.",
+                "The thesis gives the node a:0.8 below b:0.7 a count of 2. It is 3, as its arithmetic then assumes.",
             ),
         ),
         Sample(

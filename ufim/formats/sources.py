@@ -30,14 +30,17 @@ _ENCODING_ADVICE = 'Save the file as UTF-8, or name its encoding with encoding=,
 
 def content_of(source: Source, encoding: str | None) -> str | pl.DataFrame:
     """A frame for Parquet. Otherwise text whose lines end in a line feed; a worksheet's rows become lines."""
-    data = _bytes_of(source)
-    if data.startswith(GZIP):
-        data = _gunzipped(data)
+    data = unpacked(source)
     if data.startswith(PARQUET) and b"\0" in data:
         return _parquet(data)
     if data.startswith((XLSX, XLS)):
         return _worksheet(data)
     return Decoder(encoding).decode(data, final=True)
+
+
+def unpacked(source: Source) -> bytes:
+    data = _bytes_of(source)
+    return _gunzipped(data) if data.startswith(GZIP) else data
 
 
 class Decoder:

@@ -39,8 +39,15 @@ def to_bytes(result: Any, format: str, **options: Any) -> bytes:
     if format == "json":
         return _json_array(_lines(json_objects(frame), ",\n"))
     if format == "csv":
-        return _encoded(frame.with_columns(_joined(frame[name], "[", ",", "]") for name in _set_columns(frame)), format)
+        return csv_bytes(frame)
     return _spmf(frame) if format == "spmf" else _encoded(frame, format)
+
+
+def csv_bytes(frame: pl.DataFrame, header: bool = True) -> bytes:
+    """A result's frame as CSV. An itemset is a JSON array, which keeps names apart and is no formula."""
+    texts = [_defused(column).alias(column.name) for column in frame if column.dtype == pl.String]
+    sets = [_joined(frame[name], "[", ",", "]") for name in _set_columns(frame)]
+    return _encoded(frame.with_columns(*texts, *sets), "csv", header)
 
 
 def json_objects(frame: pl.DataFrame) -> pl.Series:
@@ -63,12 +70,12 @@ def format_of(path: str | os.PathLike[str]) -> str:
     """The format that a file's extension stands for."""
     if format := _EXTENSIONS.get(Path(path).suffix.lower()):
         return format
-    raise UfimError(f'"{path}" does not end in {", ".join(FORMATS.values())}. Rename it, or name the format.')
+    raise UfimError(f'"{path}" does not end in {", ".join(FORMATS.values())}. Rename it, or name the format with to=.')
 
 
-def write(result: Any, path: str | os.PathLike[str], format: str | None = None, **options: Any) -> None:
+def write(result: Any, path: str | os.PathLike[str], to: str | None = None, **options: Any) -> None:
     """Save itemsets, rules or a database, in the format of the file's extension unless one is given."""
-    save(to_bytes(result, format or format_of(path), **options), path)
+    save(to_bytes(result, to or format_of(path), **options), path)
 
 
 def save(data: bytes, path: str | os.PathLike[str]) -> None:
@@ -92,9 +99,12 @@ def save(data: bytes, path: str | os.PathLike[str]) -> None:
         raise UfimError(f'Cannot write "{path}": {error.strerror}.') from None
 
 
-def _encoded(frame: pl.DataFrame, format: str) -> bytes:
+def _encoded(frame: pl.DataFrame, format: str, header: bool = True) -> bytes:
     file = io.BytesIO()
-    frame.write_csv(file, datetime_format="%Y-%m-%d %H:%M:%S%.f") if format == "csv" else frame.write_parquet(file)
+    if format == "csv":
+        frame.write_csv(file, include_header=header, datetime_format="%Y-%m-%d %H:%M:%S%.f")
+    else:
+        frame.write_parquet(file)
     return file.getvalue()
 
 

@@ -1,0 +1,79 @@
+"""Where a command's data comes from, and where its result goes."""
+
+import sys
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ufim.cli.messages import Reporter, clear_progress
+from ufim.cli.options import Output, Reading
+from ufim.model.errors import UfimError
+
+if TYPE_CHECKING:
+    from ufim.model.database import Database
+
+ROWS_ON_A_TERMINAL = 50
+
+
+def load(file: str, reading: Reading, report: Reporter) -> "Database":
+    from ufim.formats import read, recognise
+    from ufim.formats.sources import unpacked
+
+    data = unpacked(sys.stdin.buffer.read() if file == "-" else file)
+    options = {"format": reading.format, "encoding": reading.encoding, **reading.columns}
+    db = read(data, attributes=reading.attributes, progress=report, **options)
+    if not report.quiet:
+        report.tell(
+            [f"{counted(len(db), 'transaction')}, {counted(len(db.items), 'item')}. {recognise(data, **options)}."]
+        )
+    report.tell(db.notes)
+    return db
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def chosen_format(output: Output, inputs: Collection[str | None], allowed: Collection[str] = ()) -> str:
+    """The output format. What is wrong with the destination is said now, before any long work."""
+    from ufim.formats import FORMATS, format_of
+
+    if output.output not in (None, "-"):
+        path = Path(str(output.output)).expanduser()
+        if path.is_dir() or not path.parent.is_dir():
+            raise UfimError(
+                f'Cannot write "{path}": {"it is a folder" if path.is_dir() else "there is no such folder"}.'
+            )
+        if path.is_file() and any(Path(each).exists() and path.samefile(each) for each in inputs if each):
+            raise UfimError(f'"{path}" is an input of this command. Write to another file.')
+        format = output.to or format_of(path)
+    else:
+        format = output.to or ("table" if sys.stdout.isatty() else "csv")
+        if format.lower() == "parquet" and sys.stdout.isatty():
+            raise UfimError("Parquet is not text. Write it to a file with -o.")
+    allowed = allowed or ["table", *FORMATS]
+    if format.lower() not in allowed:
+        raise UfimError(f'This command cannot write "{format}". --to takes {", ".join(allowed)}.')
+    return format.lower()
+
+
+def deliver(result: Any, format: str, output: Output, **options: Any) -> None:
+    """Write itemsets, rules or a database."""
+    from ufim.cli.tables import table
+    from ufim.formats import to_bytes
+
+    if format != "table":
+        emit(to_bytes(result, format, **options), output)
+    else:
+        emit(table(result, None if output.to else ROWS_ON_A_TERMINAL, **options).encode(), output)
+
+
+def emit(data: bytes, output: Output) -> None:
+    from ufim.formats.writing import save
+
+    clear_progress()
+    if output.output in (None, "-"):
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    else:
+        save(data, str(output.output))

@@ -1,0 +1,79 @@
+"""Notes, errors and progress, all on standard error."""
+
+import re
+import shutil
+import sys
+import time
+from collections.abc import Iterable
+
+_KEYWORD = re.compile(
+    r'"[^"\n]*"|(?:columns|attributes) are:.*|attribute value:.*|\n.*'  # the user's own words stay as they are
+    r"|\b(?P<set>transaction|item|probability|batch|batches|format|encoding|attributes|scheduler|to)=(?P<value>\")?"
+    r"|(?<![-\w])(?P<bare>(?:pre_)?m(?:in|ax)_(?:support|count|probability|len|confidence)|mean_length|top|limit"
+    r"|maximal(?! itemset)|include|exclude|decay|drift|(?<=in )where|where(?=,)"
+    r"|^(?:size|items|seed|batches|probabilities|mean|variance|values|decimals)(?= must))\b"
+)
+_CLEAR_LINE = "\r\x1b[K"
+_QUIET_SECONDS, _SECONDS_BETWEEN_LOG_LINES = 0.7, 10
+
+
+def with_flags(message: str) -> str:
+    """A message of the library, with flags where it names keywords.
+
+    >>> with_flags('For 10 transactions, use min_count. "top" is no column for item=.')
+    'For 10 transactions, use --min-count. "top" is no column for --item.'
+    """
+
+    def flag(match: re.Match[str]) -> str:
+        keyword = match["set"] or match["bare"]
+        return f"--{keyword.replace('_', '-')}{match['value'] or ''}" if keyword else match[0]
+
+    return _KEYWORD.sub(flag, message)
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
+
+
+def clear_progress() -> None:
+    if sys.stderr.isatty():
+        print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+
+
+def say(message: str) -> None:
+    clear_progress()
+    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr, flush=True)
+
+
+class Reporter:
+    """A `Progress` that keeps quiet about quick work, and a place for notes."""
+
+    def __init__(self, quiet: bool) -> None:
+        self.quiet = quiet
+        self._doing = ""
+        self._told: dict[str, None] = {}
+        self.restart()
+
+    def restart(self) -> None:
+        self._started = self._logged = time.monotonic()
+
+    def __call__(self, share: float, doing: str) -> None:
+        now = time.monotonic()
+        if self.quiet or now - self._started < _QUIET_SECONDS:
+            return
+        line = printable(f"{doing} {share:.0%}" if share else doing)
+        if sys.stderr.isatty():
+            print(_CLEAR_LINE + line[: shutil.get_terminal_size().columns - 1], end="", file=sys.stderr, flush=True)
+        elif doing.partition(" ")[0] != self._doing or now - self._logged > _SECONDS_BETWEEN_LOG_LINES:
+            self._doing, self._logged = doing.partition(" ")[0], now
+            say(line)
+
+    def tell(self, notes: Iterable[str]) -> None:
+        """Say each note, unless it was said last time."""
+        told, self._told = self._told, dict.fromkeys(notes)
+        for note in self._told:
+            if note not in told and not self.quiet:
+                say(with_flags(note))

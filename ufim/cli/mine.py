@@ -1,0 +1,79 @@
+"""`ufim mine`, and the two commands that go on from it: `rules` and `explain`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import ufim
+from ufim.cli.inout import chosen_format, counted, deliver, load
+from ufim.cli.messages import Reporter
+from ufim.cli.options import Algorithm, File, Output, Question, Reading, share_option, text_option
+from ufim.model.errors import UfimError
+
+
+def mine(
+    file: Annotated[
+        str, Argument(metavar="FILE", help="The transactions, a folder of files, or - for standard input.")
+    ],
+    *,
+    question: Question,
+    algorithm: Algorithm = "auto",
+    probabilities: Annotated[
+        bool, Option("--probabilities", help="With --min-probability: add P(frequent) and probabilistic support.")
+    ] = False,
+    scheduler: Annotated[str | None, text_option("ADDRESS", "Mine a folder on this Dask cluster.")] = None,
+    reading: Reading,
+    output: Output,
+) -> None:
+    """Find the frequent itemsets.
+
+    Give one threshold: --min-support, --min-count or --top. A folder is mined a file at a time, so it need not fit
+    in memory.
+    """
+    report, keywords = Reporter(output.quiet), _checked(question)
+    format = chosen_format(output, [file, reading.attributes])
+    if probabilities and question.min_probability is None:
+        raise UfimError("--probabilities needs --min-probability.")
+    if Path(file).is_dir():
+        if algorithm != "auto":
+            raise UfimError("A folder is mined by the engine. Leave out --algorithm.")
+        found = ufim.mine_folder(file, scheduler=scheduler, progress=report, **asdict(reading), **keywords)
+    elif scheduler:
+        raise UfimError(f'--scheduler is for a folder of files, and "{file}" is not one.')
+    else:
+        found = ufim.mine(load(file, reading, report), algorithm=algorithm, progress=report, **keywords)
+    summary = f"{counted(len(found), 'itemset')} by {found.algorithm}{' (approximate)' * found.approximate}."
+    report.tell([summary, *found.notes])
+    deliver(found, format, output, probabilities=probabilities)
+
+
+def rules(
+    file: File,
+    *,
+    min_confidence: Annotated[float | None, share_option("The lowest confidence of a rule: 0.6 or 60%.")] = None,
+    question: Question,
+    algorithm: Algorithm = "auto",
+    reading: Reading,
+    output: Output,
+) -> None:
+    """Find association rules.
+
+    Mines as `ufim mine` does, and splits each itemset into rules. The measures are ratios of expected supports.
+    """
+    report, keywords = Reporter(output.quiet), _checked(question)
+    format = chosen_format(output, [file, reading.attributes])
+    db = load(file, reading, report)
+    found = ufim.mine(db, algorithm=algorithm, progress=report, **keywords)
+    given = {"min_confidence": min_confidence, "limit": question.limit}
+    made = ufim.rules(db, found, **{name: value for name, value in given.items() if value is not None})
+    report.tell([f"{counted(len(made), 'rule')} from {counted(len(found), 'itemset')}.", *found.notes])
+    deliver(made, format, output)
+
+
+def _checked(question: Question) -> dict:
+    """The keywords, refused now if they are wrong, before a large file is read."""
+    from ufim.model.query import Query
+
+    return Query(**question.keywords).keywords()

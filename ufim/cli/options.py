@@ -1,0 +1,106 @@
+"""The flags that several commands share."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, fields, is_dataclass
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from ufim.model.values import number_of
+
+
+def share(text: str) -> float:
+    number = number_of(text)
+    if number is None or number != number:
+        raise typer.BadParameter(f"{text!r} is not a share like 0.05 or 5%.")
+    return number
+
+
+def text_option(metavar: str, help: str, *names: str) -> Any:
+    return Option(*names, metavar=metavar, help=help, show_default=False)
+
+
+def share_option(help: str) -> Any:
+    return Option(parser=share, metavar="SHARE", help=help)
+
+
+@dataclass(frozen=True)
+class Question:
+    """The keywords of `ufim.mine`."""
+
+    min_support: Annotated[float | None, share_option("Threshold as a share of the transactions: 0.05 or 5%.")] = None
+    min_count: Annotated[float | None, text_option("NUMBER", "Threshold in transactions, the papers' minsup.")] = None
+    top: Annotated[int | None, text_option("K", "No threshold: the K itemsets of highest support.")] = None
+    min_probability: Annotated[
+        float | None, share_option("Frequent means reaching the threshold with this probability.")
+    ] = None
+    maximal: Annotated[bool, Option("--maximal", help="Only itemsets without a frequent, valid superset.")] = False
+    where: Annotated[str | None, text_option("TEXT", 'Constraints, like "avg(price) <= 25 and max(kg) < 6".')] = None
+    include: Annotated[list[str] | None, text_option("ITEM", "An item that each itemset holds. Repeatable.")] = None
+    exclude: Annotated[list[str] | None, text_option("ITEM", "An item that no itemset holds. Repeatable.")] = None
+    min_len: Annotated[int | None, text_option("N", "The fewest items in an itemset.")] = None
+    max_len: Annotated[int | None, text_option("N", "The most items in an itemset.")] = None
+    limit: Annotated[int | None, text_option("N", "Refuse a result of more rows than this.")] = None
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None and value is not False}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The keywords of `ufim.read`."""
+
+    attributes: Annotated[str | None, text_option("FILE", "A table of item attributes, for --where.")] = None
+    transaction: Annotated[list[str] | None, text_option("COLUMN", "Names a row's transaction. Repeatable.")] = None
+    item: Annotated[str | None, text_option("COLUMN", "Holds the items of a long table.")] = None
+    probability: Annotated[str | None, text_option("COLUMN", 'Holds the probabilities; "" if there are none.')] = None
+    batch: Annotated[str | None, text_option("COLUMN", "Holds the batch or the time.")] = None
+    format: Annotated[str | None, text_option("SHAPE", "pairs, split, baskets, long or wide, if not recognised.")] = (
+        None
+    )
+    encoding: Annotated[str | None, text_option("NAME", "For text that is not UTF-8, such as cp1252.")] = None
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("transaction", "item", "probability", "batch")}
+
+
+@dataclass(frozen=True)
+class Output:
+    to: Annotated[
+        str | None, text_option("FORMAT", "table (on a terminal), csv (in a pipe), json, parquet or spmf.")
+    ] = None
+    output: Annotated[str | None, text_option("FILE", "Write here, in the extension's format.", "--output", "-o")] = (
+        None
+    )
+    quiet: Annotated[bool, Option("--quiet", "-q", help="No notes and no progress.")] = False
+
+
+File = Annotated[str, typer.Argument(metavar="FILE", help="The transactions, or - for standard input.")]
+Algorithm = Annotated[str, Option(metavar="NAME", help="auto for the engine, or uf-growth, pmfim and so on.")]
+
+
+def spread(command: Callable[..., None]) -> Callable[..., None]:
+    """The command with a flag for each field of its dataclass parameters."""
+    parameters = inspect.signature(command).parameters
+    groups: dict[str, Any] = {
+        name: each.annotation for name, each in parameters.items() if is_dataclass(each.annotation)
+    }
+
+    @wraps(command)
+    def flat(**flags: Any) -> None:
+        made = {name: group(*(flags.pop(each.name) for each in fields(group))) for name, group in groups.items()}
+        command(**made, **flags)
+
+    flags = [
+        flag.replace(kind=flag.KEYWORD_ONLY)
+        for name, each in parameters.items()
+        for flag in (inspect.signature(groups[name]).parameters.values() if name in groups else [each])
+    ]
+    flat.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]
+    flat.__annotations__ = {flag.name: flag.annotation for flag in flags}
+    return flat
