@@ -9,10 +9,9 @@ from ufim.engine.results import merit
 from ufim.engine.state import Job, Record, Table, Walker
 from ufim.model.arrays import Floats, Ints
 
-PACK_SHARE = 0.6
-PACK_SIZE = 5
-MERGE_ROWS = 64
-MERGE_SIZE = 5
+# Copying columns pays when there are at least so many, and their rows shrink to this share or may merge.
+_PACK_SIZE, _PACK_SHARE = 7, 0.68
+_MERGE_SIZE, _MERGE_ROWS = 5, 64
 
 
 @inlined
@@ -158,13 +157,13 @@ def _project_columns(job: Job, own: Walker, parent: Record, frame: Record, sourc
     candidates = own.candidates[frame.first : frame.first + size]
     frame.in_root, frame.rows, frame.weights = parent.in_root, parent.rows, frame.columns_end
     frame.columns_end += frame.rows
-    merging = settings.certain and MERGE_SIZE <= size <= columns.MAX_MERGED_COLUMNS and frame.rows > MERGE_ROWS
+    merging = settings.certain and _MERGE_SIZE <= size <= columns.MAX_MERGED_COLUMNS and frame.rows > _MERGE_ROWS
     if not _has_columns(own, frame, 0):
         return False
     weights = room[frame.weights : frame.columns_end]
     column = source.columns[own.candidates[parent.first + parent.child].at :]
     live = _padded(columns.multiply(room[parent.weights :], column, weights))
-    if not merging and (size < PACK_SIZE or live > PACK_SHARE * frame.rows):
+    if not merging and (size < _PACK_SIZE or live > _PACK_SHARE * frame.rows):
         return True
     if not _has_columns(own, frame, (size + 1) * live):
         return False

@@ -18,11 +18,10 @@ def padded(rows: int) -> int:
 
 
 def suits_columns(rows: int, size: int, cells: int) -> bool:
-    """Whether columns beat rows for so many candidates and cells. They always stay within thrice the memory."""
-    return size <= MAX_COLUMNS and rows * size <= DENSITY * cells
+    """Whether so many rows, candidates and cells go faster as columns. Large ones must also take less memory so."""
+    return size <= MAX_COLUMNS and rows * size <= cells * (12 if rows * size < 1 << 20 else 3)
 
 
-DENSITY = 6
 _padded, _suits_columns = inlined(padded), inlined(suits_columns)
 
 

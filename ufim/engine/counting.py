@@ -21,7 +21,6 @@ from ufim.model.tolerances import least_reaching
 _BLOCK = 512
 _ROOM = 1 << 18
 _PART_WORK = 1 << 27
-_ERROR = 1e-13
 
 Question = tuple[int, float, float]
 """λ, τ and the normal quantile of τ. With τ = 0, only expected supports are asked for."""
@@ -133,9 +132,5 @@ def _answer(chances: Floats, question: Question, scratch: Scratch, answers: Floa
     count, tau, quantile = question
     answers[0, at] += columns.total(chances)
     if tau:
-        sums = tails.power_sums(chances)
-        tail = tails.inverted_tail(chances, sums, count, _ERROR)
-        if tail < 1e-4:  # where an absolute error would show
-            tail = tails.stepped_tail(chances, count, tau * 1e-22, scratch.masses)
-        guess = np.int64(sums[0] + 0.5 - quantile * np.sqrt(max(sums[0] - sums[1], 0.0)))
-        answers[1, at], answers[2, at] = tail, tails.highest_reached(chances, guess, tau, scratch.masses)
+        answers[1, at] = tails.full_tail(chances, count, tau, scratch.masses)
+        answers[2, at] = tails.highest_reached(chances, tau, quantile, scratch.masses)

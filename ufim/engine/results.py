@@ -22,8 +22,8 @@ def report(own: Walker, length: int, support: float) -> None:
     """Log the path as a result. Only the items that changed are written, so a result costs 16 bytes."""
     status = own.status[0]
     for level in range(min(status.logged_length, length - 1), length):
-        entry = own.log[status.logged]
-        entry.level, entry.item, entry.support = level, own.path[level], support if level == length - 1 else 0.0
+        line = own.log[status.logged]
+        line.level, line.item, line.support = level, own.path[level], support if level == length - 1 else 0.0
         status.logged += 1
     status.logged_length = length
     status.found += 1
@@ -56,10 +56,10 @@ def _keep_best(heap: Ints, statuses: Records, newcomer: int) -> None:
 def measure_log(log: Records, bar: int) -> tuple[int, int]:
     """How many itemsets of the log reach the bar, and how many items they hold."""
     count = cells = 0
-    for entry in log:
-        kept = (entry.support > 0) & (merit(entry.support, entry.level + 1) >= bar)
+    for line in log:
+        kept = (line.support > 0) & (merit(line.support, line.level + 1) >= bar)
         count += kept
-        cells += kept * (entry.level + 1)
+        cells += kept * (line.level + 1)
     return count, cells
 
 
@@ -69,8 +69,8 @@ def unfold(log: Records, bar: int, ids: Ids, sorted_path: Ids, lengths: Ints, it
     path, levels = sorted_path[: len(sorted_path) // 2], sorted_path[len(sorted_path) // 2 :]
     count = cells = length = np.uint64(0)
     one = np.uint64(1)
-    for entry in log:
-        item, level = ids[entry.item], entry.level
+    for line in log:
+        item, level = ids[line.item], line.level
         kept = np.uint64(0)
         for place in range(length):
             path[kept], levels[kept] = path[place], levels[place]
@@ -80,8 +80,18 @@ def unfold(log: Records, bar: int, ids: Ids, sorted_path: Ids, lengths: Ints, it
             path[kept], levels[kept] = path[kept - one], levels[kept - one]
             kept -= one
         path[kept], levels[kept] = item, level
-        if entry.support > 0 and merit(entry.support, level + 1) >= bar:
+        if line.support > 0 and merit(line.support, level + 1) >= bar:
             for place in range(length):
                 item_ids[cells + place] = path[place]
-            lengths[count], supports[count] = length, entry.support
+            lengths[count], supports[count] = length, line.support
             count, cells = count + one, cells + length
+
+
+@entry
+def gather(offsets: Ints, item_ids: Ids, order: Ints, gathered: Ids) -> None:
+    """Copy the itemsets in this order. `Itemsets.take` would need an index for every item."""
+    end = np.uint64(0)
+    for row in order:
+        for cell in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            gathered[end] = item_ids[cell]
+            end += np.uint64(1)

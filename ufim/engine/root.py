@@ -20,8 +20,10 @@ class Root:
         self.ids = _candidates(task, census.supports, self.settings[0].least)
         self.supports = census.supports[self.ids]
         self.longest = min(len(self.ids), int(task.db.lengths.max(initial=0)))
-        self.rows = columns.padded(len(task.db))
-        self.dense = columns.suits_columns(2 * self.rows, len(self.ids), int(census.counts[:, self.ids].sum()))
+        counts = census.counts.sum(axis=0, dtype=np.int64)[self.ids]
+        self.dense = columns.suits_columns(len(task.db), len(self.ids), int(counts.sum()))
+        self.rows = columns.padded(len(task.db) if self.dense else int(counts.max(initial=0)) + 1)
+        """The most rows of any frame."""
         table, self.bounds = (lay_columns if self.dense else lay_rows)(census, self.ids, crew)
         costs = np.empty((len(self.ids), len(task.budgets)))
         for place, budget in enumerate(task.budgets):

@@ -1,5 +1,9 @@
 """A search from start to end: prepare the root, walk it on every core, and gather the results."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
 import numpy as np
 
 from ufim.engine import results, state
@@ -11,10 +15,13 @@ from ufim.engine.walking import walk
 from ufim.model.arrays import offsets_of
 from ufim.model.errors import TooManyItemsets, UfimError
 from ufim.model.itemsets import Itemsets
+from ufim.model.ordering import result_order
 from ufim.model.progress import Progress, silent
 from ufim.model.task import Task
 
 _FIRST_GUESS = 24
+_MANY = 20_000
+_JUST_BELOW = 1 - 1e-8
 _LISTING = "Listing the itemsets"
 
 
@@ -24,26 +31,29 @@ def search(task: Task, progress: Progress = silent) -> Itemsets:
         raise UfimError("min_probability counts whole transactions, so it cannot go with weighted ones.")
     with Crew(progress) as crew:
         census = take_census(task.db, crew)
-        for least in _thresholds(task, census):
+        for least in _thresholds(task, census, progress):
             root = Root(task, census, least, crew)
             walkers = _walk(root, crew)
             if sum(walker.status[0].found for walker in walkers) >= (query.top or 0):
                 break
         found = _gather(task, root, walkers, crew)
-    if query.top:
-        found = found[: query.top]
     if len(found) > query.limit:
         raise TooManyItemsets(query.limit)
     return found
 
 
-def _thresholds(task: Task, census: Census) -> list[float]:
-    """For `top`, guesses to fall back through: a high one spares laying out the rare items."""
-    if not task.query.top:
-        return [task.least_support]
-    supports = -np.sort(-census.supports[census.supports > 0])
-    places = sorted({min(_FIRST_GUESS, task.query.top), task.query.top})
-    return [*(supports[place - 1] * (1 - 1e-8) for place in places if place <= len(supports)), task.least_support]
+def _thresholds(task: Task, census: Census, progress: Progress) -> Iterator[float]:
+    """Where the search starts. For `top`, guesses to fall back through: a good one spares laying out rare items."""
+    top = task.query.top or 0
+    supports = -np.sort(-census.supports[census.supports > 0]) if top else ()
+    if top >= _MANY:
+        tenth = search(Task(task.db, replace(task.query, top=top // 10)), progress).expected_support
+        if len(tenth) == top // 10:
+            yield tenth[-1] * (tenth[-1] / tenth[top // 100]) ** 1.2 * _JUST_BELOW
+    for place in sorted({top} if top >= _MANY else {min(_FIRST_GUESS, top), top}):
+        if 0 < place <= len(supports):
+            yield supports[place - 1] * _JUST_BELOW
+    yield task.least_support
 
 
 def _walk(root: Root, crew: Crew) -> list[Walker]:
@@ -78,4 +88,13 @@ def _gather(task: Task, root: Root, walkers: list[Walker], crew: Crew) -> Itemse
         results.unfold(*logs[part], root.ids, path, lengths[at:], item_ids[cells[part] :], supports[at:])
 
     crew.map(unfold, range(len(logs)), _LISTING)
-    return Itemsets(task, offsets_of(lengths), item_ids, supports).in_order()
+    offsets = offsets_of(lengths)
+    [order] = crew.map(lambda _: result_order(offsets, item_ids, supports)[: task.query.top], [0], _LISTING)
+    ordered_offsets = offsets_of(lengths[order])
+    ordered_ids = np.empty(ordered_offsets[-1], np.int32)
+
+    def gather(part: tuple[int, int]) -> None:
+        results.gather(offsets, item_ids, order[slice(*part)], ordered_ids[ordered_offsets[part[0]] :])
+
+    crew.map(gather, pairwise([*range(0, len(order), 1 << 15), len(order)]), _LISTING)
+    return Itemsets(task, ordered_offsets, ordered_ids, supports[order])

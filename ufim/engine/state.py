@@ -152,7 +152,7 @@ def new_scratch(items: int, rows: int) -> Scratch:
         cursors=np.empty(items, np.int64),
         slots=np.empty(4 * rows + 64, np.int64),
         chances=aligned(rows + 16),
-        masses=np.empty(2 * rows + 40),
+        masses=np.empty(3 * rows + 40),
     )
 
 

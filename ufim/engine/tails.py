@@ -8,11 +8,12 @@ import math
 
 import numpy as np
 
-from ufim.engine.compiling import kernel
+from ufim.engine.compiling import inlined, kernel
 from ufim.model.arrays import Floats
 
-_QUICK = 1e-5
-_FEW_STEPS = 2000
+_QUICK, _FULL = 1e-4, 1e-12
+_NEGLIGIBLE = 1e-22
+_FEW = 48
 _TERMS = 7
 
 Sums = tuple[float, float, float, float, float, float, float, float]
@@ -45,35 +46,61 @@ def power_sums(chances: Floats) -> Sums:
 @kernel
 def reaches(chances: Floats, count: int, min_probability: float, masses: Floats) -> bool:
     """Whether P(S >= count) >= τ."""
-    if len(chances) * count > _FEW_STEPS:
+    if count > _FEW:
         quick = inverted_tail(chances, power_sums(chances), count, _QUICK)
         if abs(quick - min_probability) > _QUICK:
             return quick > min_probability
-    return stepped_tail(chances, count, min_probability * 1e-22, masses) >= min_probability
+    return stepped_tail(chances, count, min_probability * _NEGLIGIBLE, masses) >= min_probability
+
+
+@kernel
+def full_tail(chances: Floats, count: int, min_probability: float, masses: Floats) -> float:
+    """P(S >= count), to about eight digits or more."""
+    tail = inverted_tail(chances, power_sums(chances), count, _FULL) if count > _FEW else 0.0
+    return tail if tail > 1e-4 else min(stepped_tail(chances, count, min_probability * _NEGLIGIBLE, masses), 1.0)
 
 
 @kernel
 def stepped_tail(chances: Floats, count: int, negligible: float, masses: Floats) -> float:
-    """The tail by dynamic programming, over the values below `count` whose mass is not negligible."""
-    if count > len(chances):
+    """The tail by dynamic programming, four chances a step, over the values below `count` that have some mass."""
+    live = np.uint64(0)
+    for row in range(len(chances)):
+        masses[live] = chances[row]
+        live += np.uint64(chances[row] > 0)
+    n = np.int64(live)
+    if count > n:
         return 0.0
-    old, new = masses[: count + 2], masses[count + 2 : 2 * count + 4]
-    low, high, tail = 1, 1, 0.0  # old[i + 1] is P(S = i), from old[low] to old[high]
-    old[1] = 1.0
-    for p in chances:
-        if p > 0:
-            old[low - 1] = old[high + 1] = 0.0
-            if high == count:
-                tail += p * old[high]
-            else:
-                high += 1
-            stay, rise, result = old[low : high + 1], old[low - 1 : high], new[low : high + 1]
-            for i in range(len(result)):
-                result[i] = (1 - p) * stay[i] + p * rise[i]
-            old, new = new, old
-            low += low < high and old[low] < negligible
-            high -= low < high and old[high] < negligible
+    for spare in range(4):
+        masses[n + spare] = 0.0
+    old, new = masses[n + 4 :], masses[n + count + 16 :]
+    low, high, tail = 0, 1, 0.0  # old[i + 4] is P(S = i), for low <= i < high
+    old[4] = 1.0
+    for at in range(0, n, 4):
+        k0, k1, k2, k3, k4 = _four_chances(masses[at], masses[at + 1], masses[at + 2], masses[at + 3])
+        for spare in range(4):
+            old[low + spare] = old[high + 4 + spare] = 0.0
+        before, after = old[low:], new[low + 4 :]
+        for i in range(high + 4 - low):
+            after[i] = (
+                k0 * before[i + 4] + k1 * before[i + 3] + k2 * before[i + 2] + k3 * before[i + 1] + k4 * before[i]
+            )
+        old, new, high = new, old, high + 4
+        while high > count:
+            high -= 1
+            tail += old[high + 4]
+        while low + 1 < high and old[low + 4] < negligible:
+            low += 1
+        while low + 1 < high and old[high + 3] < negligible:
+            high -= 1
     return tail
+
+
+@inlined
+def _four_chances(a: float, b: float, c: float, d: float) -> tuple[float, float, float, float, float]:
+    """The distribution of four Bernoulli variables' sum."""
+    x0, x1, x2 = (1 - a) * (1 - b), a * (1 - b) + (1 - a) * b, a * b
+    y0, y1, y2 = (1 - c) * (1 - d), c * (1 - d) + (1 - c) * d, c * d
+    return x0 * y0, x0 * y1 + x1 * y0, x0 * y2 + x1 * y1 + x2 * y0, x1 * y2 + x2 * y1, x2 * y2
 
 
 @kernel
@@ -114,9 +141,10 @@ def inverted_tail(chances: Floats, sums: Sums, count: int, error: float) -> floa
 
 
 @kernel
-def highest_reached(chances: Floats, guess: int, min_probability: float, masses: Floats) -> int:
-    """The probabilistic support, by walking from a guess."""
-    count = max(guess, np.int64(0))
+def highest_reached(chances: Floats, min_probability: float, quantile: float, masses: Floats) -> int:
+    """The probabilistic support, by walking from where the normal quantile of τ puts it."""
+    sums = power_sums(chances)
+    count = guess = np.int64(max(sums[0] + 0.5 - quantile * math.sqrt(max(sums[0] - sums[1], 0.0)), 0.0))
     while count > 0 and not reaches(chances, count, min_probability, masses):
         count -= 1
     while count >= guess and reaches(chances, count + 1, min_probability, masses):
