@@ -11,6 +11,7 @@ from ufim.ui.frame import header
 from ufim.ui.lesson import show_lesson
 from ufim.ui.lesson_data import errata, minsup, taught
 from ufim.ui.state import example_or_mine
+from ufim.ui.text import say
 
 EXAMPLES = [f"example-{number}" for number in ("4.3", "4.1", "4.2", "4.4", "4.5", "2.2")] + ["garage"]
 LESSON = "Lesson"
@@ -51,5 +52,7 @@ else:
     controls, body = st.columns([1, 3.1], gap="medium")
     with controls:
         focus = builder(data, task.constraints)
+        for erratum in errata(data):
+            say(erratum, "quiet")
     with body:
         VIEWS[view](data, task, focus)

@@ -5,15 +5,17 @@ import streamlit as st
 from ufim.lessons.apriori import apriori_lesson
 from ufim.lessons.growth import growth_lesson
 from ufim.lessons.what_if import AS_GIVEN, CHANGES, changed, what_if_lesson
+from ufim.ui.equivalent import show_equivalent
 from ufim.ui.frame import header
 from ufim.ui.lesson import show_lesson
 from ufim.ui.lesson_data import errata, minsup, table_editor, taught
-from ufim.ui.state import example_or_mine
+from ufim.ui.state import Dataset, example_or_mine
 
 EXAMPLES = [f"example-{number}" for number in ("3.1", "3.2", "2.1", "4.1", "4.3")]
 LESSONS = {"UF-growth": growth_lesson, "U-Apriori": apriori_lesson, "What if": what_if_lesson}
 
-chosen = example_or_mine(EXAMPLES, "trees", header("Trees", "Step with → and ←, or play with Space."))
+top = header("Trees", "Step with → and ←, or play with Space.")
+chosen = example_or_mine(EXAMPLES, "trees", top)
 row = st.container(horizontal=True, vertical_alignment="center")
 name = row.segmented_control(
     "Lesson",
@@ -41,11 +43,13 @@ if name != "What if":
         help="Step through the same transactions with rounded probabilities, or with none.",
     )
 count = minsup(data, room)
+shown = data if change == AS_GIVEN else Dataset(changed(data.db, change), data.title, {})
+show_equivalent(top, shown, {"min_count": count, "algorithm": "u-apriori" if name == "U-Apriori" else "uf-growth"})
 notes = errata(data) if change == AS_GIVEN else []
 show_lesson(
     "trees",
     data,
     (name, change, count),
-    lambda: LESSONS[name](changed(data.db, change), min_count=count, notes=notes),
+    lambda: LESSONS[name](shown.db, min_count=count, notes=notes),
     room,
 )

@@ -84,7 +84,7 @@ def test_large_data_is_refused_and_its_excerpt_is_not():
     with pytest.raises(LessonTooLarge):
         growth_lesson(db, min_count=18)
     part = excerpt(db)
-    assert (len(part), len(part.items)) == (8, 5) and part.lengths.min() >= 2
+    assert (len(part), len(part.items)) == (7, 5) and part.lengths.min() >= 2
     assert growth_lesson(part, min_count=1e-6).frames
 
 

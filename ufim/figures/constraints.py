@@ -44,10 +44,14 @@ def order_figure(task: Task, constraint: Constraint, *, height: int = 230) -> go
     shown = style.shown_of(len(order), total, "frequent items")
     return style.figure(
         traces,
-        title=f"The order R of {shown}, from the leaves to the root",
+        title=shown,
         height=height,
         showlegend=True,
-        xaxis={"showgrid": False, **(ticks if named else {"showticklabels": False})},
+        xaxis={
+            "title": {"text": "the order R, from the leaves to the root"},
+            "showgrid": False,
+            **(ticks if named else {"showticklabels": False}),
+        },
         yaxis=_value_axis(constraint.attribute, values, constraint.bound),
         shapes=[_bound_line(constraint.bound, "y")],
     )
@@ -145,6 +149,7 @@ def strategies_figure(trials: Sequence[Trial], *, height: int = 300) -> go.Figur
             "title": {"text": label, "standoff": 4},
             "side": "top",
             "showticklabels": False,
+            "showline": False,
             "showgrid": False,
             "zeroline": False,
             "automargin": True,

@@ -17,8 +17,9 @@ from ufim.lessons.limits import MAX_NODES, LessonTooLarge
 
 _MARGIN, _GAP_BESIDE, _GAP_BELOW = 14, 14, 24
 _LINE, _LETTER, _LETTERS_IN_A_LINE = 17, 8.4, 12
-_ROOT_HEIGHT = 24
-_MOST_ENLARGED = 1.45
+_ROOT_WIDTH, _ROOT_HEIGHT = 46, 24
+_MOST_ENLARGED = 1.35
+_WIDE, _WORTH_TURNING = 600, 1.1
 _TAG_COLOURS = {"good": GOOD, "bad": BAD}
 
 
@@ -70,7 +71,8 @@ class Layout:
     """A place for every node that the tree will ever have, so that nodes stay where they are as it grows.
 
     `edges` are (parent, child) pairs of any hashable keys, siblings from left to right. Boxes are made large enough
-    for each of `titles` and `details`, with `room` more pixels at the bottom for `Box.inside`.
+    for each of `titles` and `details`, with `room` more pixels at the bottom for `Box.inside`. With `may_turn`, a
+    tree that would be too wide for a narrow panel grows from left to right instead.
     """
 
     def __init__(
@@ -80,6 +82,7 @@ class Layout:
         titles: Iterable[str],
         details: Iterable[str],
         room: int = 0,
+        may_turn: bool = False,
     ) -> None:
         self.root = root
         self.graph = nx.DiGraph(list(edges))
@@ -91,47 +94,67 @@ class Layout:
         self.box_width = round(max([40, *widths]) + 12)
         self.title_lines = max(map(len, wrapped), default=1)
         self.box_height = (self.title_lines + 1) * _LINE + 8 + room
-        self.places = self._places()
-        self.width = max(x for x, _ in self.places.values()) + self.box_width / 2 + 2 * _MARGIN
-        self.height = max(y for _, y in self.places.values()) + self.box_height + _MARGIN
+        upright = self._arrange(turned=False)
+        if may_turn and upright > _WIDE and self._arrange(turned=True) * _WORTH_TURNING > upright:
+            self._arrange(turned=False)
 
     def draw(self, boxes: Mapping[Any, Box], links: Sequence[Hashable] = ()) -> Drawing:
         """The nodes that have a box. `links` are joined by a dotted line, from left to right."""
-        x, y = self.places[self.root]
         edges, nodes = [], []
         for key, box in boxes.items():
-            (parent,) = self.graph.pred[key]
-            left, top = self.places[parent]
-            start = left, top + (_ROOT_HEIGHT if parent == self.root else self.box_height)
-            edges.append(_edge(start, self.places[key], box.state))
-            nodes.append(_box(self.places[key], self.box_width, self.box_height, self.title_lines, box))
-        root = (
-            f'<rect x="{x - 24:g}" y="{y:g}" width="48" height="{_ROOT_HEIGHT}" rx="12" fill="none" stroke="{MUTED}"/>'
-            f'<text x="{x:g}" y="{y + 16.5:g}" fill="currentColor" font-size="13">root</text>'
-        )
-        dotted = [self._link(*pair) for pair in pairwise(sorted(self.places[key] for key in links))]
-        return svg(self.width, self.height, [*edges, *dotted, root, *nodes])
+            parent, corner = self._parents[key], self._top_middles[key]
+            across, along = self._places[parent]
+            start = across, along + (self._root_length if parent == self.root else self._length)
+            edges.append(_edge(start, self._places[key], box.state))
+            nodes.append(_box(corner, self.box_width, self.box_height, self.title_lines, self._turned, box))
+        dotted = [self._link(*pair) for pair in pairwise(sorted(self._places[key] for key in links))]
+        lines = ['<g transform="matrix(0 1 1 0 0 0)">' if self._turned else "<g>", *edges, *dotted, "</g>"]
+        return svg(self.width, self.height, [*lines, self._root_shape(), *nodes])
 
-    def _places(self) -> dict[Hashable, tuple[float, float]]:
-        """The middle of each box's top. Leaves stand side by side, and a parent is centred over its children."""
+    def _arrange(self, turned: bool) -> float:
+        """Put leaves side by side and a parent midway between its children. Returns the drawing's longer side.
+
+        A place is (across, along): the middle of the side by which the edge enters, as if the tree were upright.
+        """
+        self._turned = turned
+        sizes = (self.box_width, self.box_height)
+        self._breadth, self._length = sizes[::-1] if turned else sizes
+        self._root_length = _ROOT_WIDTH if turned else _ROOT_HEIGHT
+        first_row = 4 + self._root_length + (3 if turned else 2) * _GAP_BELOW
         depths = nx.single_source_shortest_path_length(self.graph, self.root)
-        places: dict[Hashable, tuple[float, float]] = {}
-        next_leaf = 2 * _MARGIN + self.box_width / 2
+        self._places: dict[Hashable, tuple[float, float]] = {}
+        next_leaf = _MARGIN + self._breadth / 2
         for key in nx.dfs_postorder_nodes(self.graph, self.root):
-            if below := [places[child][0] for child in self.graph[key]]:
-                x = (below[0] + below[-1]) / 2
+            if below := [self._places[child][0] for child in self.graph[key]]:
+                across = (below[0] + below[-1]) / 2
             else:
-                x, next_leaf = next_leaf, next_leaf + self.box_width + _GAP_BESIDE
-            first_row = 4 + _ROOT_HEIGHT + 2 * _GAP_BELOW
-            places[key] = x, first_row + (depths[key] - 1) * (self.box_height + _GAP_BELOW) if depths[key] else 4
-        return places
+                across, next_leaf = next_leaf, next_leaf + self._breadth + _GAP_BESIDE
+            along = first_row + (depths[key] - 1) * (self._length + _GAP_BELOW) if depths[key] else 4
+            self._places[key] = across, along
+        self._parents = {child: parent for parent, child in self.graph.edges}
+        self._top_middles = {
+            key: (along + self.box_width / 2, across - self.box_height / 2) if turned else (across, along)
+            for key, (across, along) in self._places.items()
+        }
+        breadth = max(across for across, _ in self._places.values()) + self._breadth / 2 + _MARGIN
+        length = max(along for _, along in self._places.values()) + self._length + _MARGIN
+        self.width, self.height = (length, breadth) if turned else (breadth, length)
+        return max(breadth, length)
+
+    def _root_shape(self) -> str:
+        across, along = self._places[self.root]
+        x, y = (along + _ROOT_WIDTH / 2, across - _ROOT_HEIGHT / 2) if self._turned else (across, along)
+        return (
+            f'<rect x="{x - _ROOT_WIDTH / 2:g}" y="{y:g}" width="{_ROOT_WIDTH}" height="{_ROOT_HEIGHT}" rx="12" '
+            f'fill="none" stroke="{MUTED}"/><text x="{x:g}" y="{y + 16.5:g}" fill="currentColor">root</text>'
+        )
 
     def _link(self, left: tuple[float, float], right: tuple[float, float]) -> str:
-        x1, x2 = left[0] + self.box_width / 2, right[0] - self.box_width / 2
-        y1, y2 = left[1] + self.box_height / 2, right[1] + self.box_height / 2
+        x1, x2 = left[0] + self._breadth / 2, right[0] - self._breadth / 2
+        y1, y2 = left[1] + self._length / 2, right[1] + self._length / 2
         middle = (x1 + x2) / 2
         curve = f"C{middle:g} {y1:g} {middle:g} {y2:g} {x2:g} {y2:g}"
-        if x2 - x1 > self.box_width + _GAP_BESIDE:
+        if x2 - x1 > self._breadth + _GAP_BESIDE:
             # A long link runs through the gap above the boxes, so as not to seem to join those in between.
             lane, turn = max(left[1], right[1]) - _GAP_BELOW / 2 + 4, _GAP_BESIDE / 2
             curve = f"H{x1 + turn:g}V{lane:g}H{x2 - turn:g}V{y2:g}H{x2:g}"
@@ -154,7 +177,7 @@ def _edge(start: tuple[float, float], end: tuple[float, float], state: str) -> s
 
 
 @lru_cache(4096)
-def _box(place: tuple[float, float], width: int, height: int, title_lines: int, box: Box) -> str:
+def _box(place: tuple[float, float], width: int, height: int, title_lines: int, turned: bool, box: Box) -> str:
     shape = f'x="{-width / 2:g}" width="{width}" height="{height}" rx="8"'
     outline = {
         "focus": 'stroke="currentColor" stroke-width="3.2"',
@@ -176,8 +199,9 @@ def _box(place: tuple[float, float], width: int, height: int, title_lines: int, 
     ]
     if box.edge:
         span = 0.8 * _width(box.edge) + 2
-        parts.append(f'<rect class="paper" x="{-span / 2:g}" y="-25" width="{span:g}" height="16" rx="4" fill="#fff"/>')
-        parts.append(f'<text y="-13" font-size="12" fill="currentColor">{escape(box.edge)}</text>')
+        x, y = (-(width + span) / 2 - 4, height / 2 - 8) if turned else (0, -27)
+        parts.append(f'<rect class="paper" x="{x - span / 2:g}" y="{y:g}" width="{span:g}" height="16" fill="#fff"/>')
+        parts.append(f'<text x="{x:g}" y="{y + 12:g}" font-size="12" fill="currentColor">{escape(box.edge)}</text>')
     if box.tag:
         span = 0.76 * _width(box.tag) + 9
         left, colour = width / 2 + 9 - span, _TAG_COLOURS.get(box.state, ACCENT)

@@ -39,7 +39,7 @@ def recorded(steps: Steps) -> list[Step]:
     return at_most(_STEPS_IN_A_FRAME * MAX_FRAMES, steps)
 
 
-def excerpt(db: Database, transactions: int = 8, items: int = 5) -> Database:
+def excerpt(db: Database, transactions: int = 7, items: int = 5) -> Database:
     """The commonest items, in the first transactions that hold two of them or more (or failing that, one)."""
     commonest = np.sort(np.argsort(-db.item_supports, kind="stable")[:items])
     held = np.bincount(row_of_cell(db.offsets)[np.isin(db.item_ids, commonest)], minlength=len(db))

@@ -68,6 +68,7 @@ class Mining:
         self.task = task
         self.stack = [Projection((), [], {each.itemset[0]: each for each in counts if each.frequent}, picture)]
         self.found: list[Found] = []
+        self.tree_share = min(max(1.25, picture.layout.width / 320), 1.8)
 
     def frames(self, steps: Sequence[Step]) -> Iterator[Frame]:
         self.steps = steps
@@ -180,7 +181,7 @@ class Mining:
             factors = (path.suffix, dict(path.cells)[item])
             alike[factors] = alike.get(factors, 0) + path.count
         terms = sum_of_products([(*factors, count) for factors, count in alike.items()])
-        outcome = f"reaches minsup, so {item} stays" if step.frequent else f"falls short, so {item} is dropped here"
+        outcome = f"reaches minsup, so {item} is kept" if step.frequent else f"falls short, so {item} is dropped here"
         sentence = (
             f"On each path with {item}, multiply the probability of {written(projection.itemset)}, that of {item}, and "
             f"the count. The sum is the expected support of {name}: it {outcome}."
@@ -253,7 +254,7 @@ class Mining:
             tables = [Panel("Header table", supports)]
             own = own or remark("Each item's projected tree is built here.")
         columns = [
-            Column(1.3, [Panel(below.name, parent or below.picture.draw().markup)]),
+            Column(self.tree_share, [Panel(below.name, parent or below.picture.draw().markup)]),
             Column(1, tables),
             Column(1, [Panel(top.name if top.itemset else "Projected tree", own)]),
         ]

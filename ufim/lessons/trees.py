@@ -35,6 +35,7 @@ class TreePicture:
             ((node.parent, node) for node in self.counts),
             {node.item for node in self.counts},
             [*map(self.detail, self.counts), *map(self._edge, self.counts)],
+            may_turn=True,
         )
         self._boxes: dict[tuple[Node, float], Box] = {}
 

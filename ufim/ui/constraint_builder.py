@@ -65,22 +65,18 @@ def _card(data: Dataset, constraints: Sequence[Constraint], at: int) -> None:
             rescaled = field == "attribute" or (new.aggregate == "sum") != (constraint.aggregate == "sum")
             _write(data, [*constraints[:at], centred(data.db, new) if rescaled else new, *constraints[at + 1 :]], at)
 
-        return {
-            "label": f"{label} {at + 1}",
-            "key": key,
-            "on_change": change,
-            "help": help,
-            "label_visibility": "collapsed",
-        }
+        return {"label": label, "key": key, "on_change": change, "help": help}
 
-    with st.container(horizontal=True, wrap=False, gap="xsmall"):
-        st.selectbox(options=AGGREGATES, width=82, **tied("aggregate", "Aggregate", "How the items' values combine."))
+    with st.container(horizontal=True, wrap=False):
+        st.selectbox(options=AGGREGATES, width=96, **tied("aggregate", "Aggregate", "How the items' values combine."))
         st.selectbox(options=list(data.db.attributes), **tied("attribute", "Attribute", "Which value of the items."))
-        comparison = tied("operator", "Comparison", "Which side of the bound is valid.")
-        st.selectbox(options=OPERATORS, format_func=lambda sign: _SIGNS.get(sign, sign), width=66, **comparison)
-    stops = sorted({constraint.bound, *bound_stops(data.db, constraint.aggregate, constraint.attribute)})
-    if len(stops) > 1:
-        st.select_slider(options=stops, format_func="{:,.10g}".format, **tied("bound", "Bound", "Drag to move it."))
+    with st.container(horizontal=True, wrap=False):
+        comparison = tied("operator", "Must be", "Which side of the bound is valid.")
+        st.selectbox(options=OPERATORS, format_func=lambda sign: _SIGNS.get(sign, sign), width=96, **comparison)
+        stops = sorted({constraint.bound, *bound_stops(data.db, constraint.aggregate, constraint.attribute)})
+        if len(stops) > 1:
+            bound = tied("bound", "Bound", "It spans the attribute's values. Any other can be typed in the text above.")
+            st.select_slider(options=stops, format_func="{:,.10g}".format, **bound)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         say(constraint.classify(data.db.attributes).value.capitalize(), "quiet")
         if len(constraints) > 1:

@@ -16,6 +16,8 @@ from ufim.model.itemsets import Itemsets
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.textbook.constrained import pushed_constraint
+from ufim.ui.downloads import result_downloads
+from ufim.ui.equivalent import show_equivalent
 from ufim.ui.frame import chart
 from ufim.ui.items import item_picker
 from ufim.ui.results import items_column, result_table, show_notes
@@ -33,9 +35,13 @@ def results_view(data: Dataset, task: Task, focus: Constraint) -> None:
     if frequent is not None:
         figures_of |= {
             "frequent": f"{len(frequent):,}",
-            "selectivity: the share that is valid": _share(len(found), frequent),
+            "valid: the selectivity": _share(len(found), frequent),
         }
-    facts(figures_of)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        facts(figures_of)
+        room = st.container(horizontal=True, width="content")
+    show_equivalent(room, data, task.query.keywords())
+    result_downloads(room, found, "valid-itemsets")
     if frequent is None:
         say(
             "Without the constraint there are too many itemsets to plot. A higher minsup brings the plots back.", "note"
@@ -91,7 +97,6 @@ def classes_view(data: Dataset, task: Task, focus: Constraint) -> None:
 def lattice_view(data: Dataset, task: Task, focus: Constraint) -> None:
     db = task.db
     commonest = np.argsort(-db.item_supports, kind="stable")
-    brief = max(map(len, db.items), default=0) == 1
     with st.container(horizontal=True, vertical_alignment="bottom"):
         able = strategies(task)
         algorithm = st.selectbox(
@@ -105,7 +110,7 @@ def lattice_view(data: Dataset, task: Task, focus: Constraint) -> None:
         names = item_picker(
             "Items",
             db,
-            default=sorted(db.names_of(commonest[: _MOST_LATTICE_ITEMS if brief else _MOST_LATTICE_ITEMS - 1])),
+            default=sorted(db.names_of(commonest[: _MOST_LATTICE_ITEMS - 1])),
             max_selections=_MOST_LATTICE_ITEMS,
             key=f"lattice-items-{data.key}",
             persist_state="session",
