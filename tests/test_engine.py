@@ -34,13 +34,7 @@ def test_probabilistic_support(rows, min_count, min_probability, maximal):
 @settings(max_examples=400)
 @given(st.data(), any_transactions, strategies.attributes, strategies.constraints())
 def test_every_condition_with_every_question(data, rows, attributes, constraints):
-    question = data.draw(
-        st.fixed_dictionaries({"top": st.integers(1, 40)})
-        | st.fixed_dictionaries(
-            {"min_count": strategies.min_counts, "maximal": st.booleans()},
-            optional={"min_probability": strategies.min_probabilities},
-        )
-    )
+    question = data.draw(strategies.questions)
     conditions = data.draw(strategies.conditions(rows))
     check_against_oracle(rows, attributes=attributes, constraints=constraints, **conditions, **question)
 

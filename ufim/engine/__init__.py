@@ -2,14 +2,16 @@
 
 from ufim.engine.counting import probabilities, supports
 from ufim.engine.searching import search
+from ufim.engine.splitting import split
 from ufim.model.database import Database
+from ufim.model.progress import silent
 from ufim.model.query import Query
 from ufim.model.task import Task
 
-__all__ = ["probabilities", "search", "supports", "warm_up"]
+__all__ = ["probabilities", "search", "split", "supports", "warm_up"]
 
 
 def warm_up() -> None:
     """Compile every kernel, or load it from the cache, so that no later call waits for it."""
     db = Database.from_transactions([{"a": 0.5, "b": 0.5}])
-    supports(db, search(Task(db, Query(min_count=0.1))))
+    split(db, search(Task(db, Query(min_count=0.1, maximal=True))), 0.5, 10, silent)
