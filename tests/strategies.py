@@ -10,6 +10,9 @@ probabilities = st.sampled_from([0.1, 0.2, 0.25, 0.5, 0.7, 0.9, 1, 1])
 transactions = st.lists(st.dictionaries(st.sampled_from(ITEMS), probabilities), max_size=10)
 min_counts = st.sampled_from([0.05, 0.2, 0.5, 0.7, 1, 1.5, 2, 3])
 min_probabilities = st.sampled_from([1e-12, 0.01, 0.1, 0.25, 0.5, 0.7, 0.9, 0.999])
+questions = st.fixed_dictionaries({"top": st.integers(1, 40)}) | st.fixed_dictionaries(
+    {"min_count": min_counts, "maximal": st.booleans()}, optional={"min_probability": min_probabilities}
+)
 
 _mixed = [-3, -1, -0.1, 0, 0.1, 0.2, 0.3, 1, 2, 3]
 _columns = st.sampled_from([_mixed, _mixed[3:], _mixed[:4]]).flatmap(

@@ -10,15 +10,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ufim.analysis.association import Rules, rules
+    from ufim.analysis.explanation import Explanation, explain
     from ufim.formats import read
     from ufim.mining import mine
     from ufim.model.database import Database
     from ufim.model.errors import UfimError
     from ufim.model.itemsets import Itemsets
+    from ufim.partitions import mine_folder
     from ufim.synthetic import generate
     from ufim.window import Window
 
-__all__ = ["Database", "Itemsets", "UfimError", "Window", "generate", "mine", "read"]
+__all__ = [
+    "Database",
+    "Explanation",
+    "Itemsets",
+    "Rules",
+    "UfimError",
+    "Window",
+    "explain",
+    "generate",
+    "mine",
+    "mine_folder",
+    "read",
+    "rules",
+]
 
 # Names load on first use, so that `ufim --help` imports no NumPy.
 _HOMES = {
@@ -26,7 +42,12 @@ _HOMES = {
     "Itemsets": "ufim.model.itemsets",
     "UfimError": "ufim.model.errors",
     "Window": "ufim.window",
+    "Explanation": "ufim.analysis.explanation",
+    "Rules": "ufim.analysis.association",
+    "explain": "ufim.analysis.explanation",
+    "rules": "ufim.analysis.association",
     "mine": "ufim.mining",
+    "mine_folder": "ufim.partitions",
     "generate": "ufim.synthetic",
     "read": "ufim.formats",
 }

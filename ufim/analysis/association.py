@@ -1,0 +1,174 @@
+"""Association rules, measured by ratios of expected supports."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from html import escape
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ufim.model.arrays import Floats, Ids
+from ufim.model.database import Database
+from ufim.model.errors import UfimError
+from ufim.model.itemsets import Itemsets
+from ufim.model.progress import Progress, silent
+from ufim.model.query import DEFAULT_LIMIT
+from ufim.model.tolerances import least_reaching, support_rank
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
+
+_PREVIEW_ROWS = 10
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rules:
+    """Rules by falling confidence, then support. A slice, a mask or an array of positions gives `Rules`."""
+
+    itemsets: Itemsets
+    """Every itemset that some rule refers to."""
+    places: Ids
+    """For each rule, the places in `itemsets` of both sides together, the antecedent and the consequent."""
+    transactions: float
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __getitem__(self, chosen: Any) -> Any:
+        """One rule's antecedent and consequent, or several rules."""
+        places = self.places[chosen]
+        return (
+            replace(self, places=places) if places.ndim == 2 else (self.itemsets[places[1]], self.itemsets[places[2]])
+        )
+
+    @property
+    def antecedents(self) -> Itemsets:
+        return self.itemsets.take(self.places[:, 1])
+
+    @property
+    def consequents(self) -> Itemsets:
+        return self.itemsets.take(self.places[:, 2])
+
+    @property
+    def support(self) -> Floats:
+        return self._shares(0)
+
+    @property
+    def confidence(self) -> Floats:
+        return np.minimum(self.support / self._shares(1), 1.0)
+
+    @property
+    def lift(self) -> Floats:
+        return self.confidence / self._shares(2)
+
+    @property
+    def leverage(self) -> Floats:
+        return self.support - self._shares(1) * self._shares(2)
+
+    @property
+    def conviction(self) -> Floats:
+        """Infinite for a rule that always holds."""
+        confidence = self.confidence
+        fallible = confidence < least_reaching(1)
+        return np.divide(1 - self._shares(2), 1 - confidence, out=np.full(len(self), np.inf), where=fallible)
+
+    def to_pandas(self) -> pd.DataFrame:
+        """A frame with mlxtend's column names. The sides are frozensets."""
+        import pandas as pd
+
+        used, at = np.unique(self.places[:, 1:], return_inverse=True)
+        sides = self.itemsets.take(used).to_pandas()["itemsets"].to_numpy()[at]
+        return pd.DataFrame({"antecedents": sides[:, 0], "consequents": sides[:, 1], **self._measures()})
+
+    def to_polars(self) -> pl.DataFrame:
+        """A frame with mlxtend's column names. The sides are lists of names."""
+        import polars as pl
+
+        sides = {"antecedents": self.antecedents, "consequents": self.consequents}
+        return pl.DataFrame({name: side.to_polars()["itemsets"] for name, side in sides.items()} | self._measures())
+
+    def __repr__(self) -> str:
+        head = self[:_PREVIEW_ROWS]
+        rows = (f"{value:8.4f}  {list(a)} → {list(c)}" for (a, c), value in zip(head, head.confidence, strict=True))
+        return "\n".join([self._caption(), *rows])
+
+    def _repr_html_(self) -> str:
+        table = self[:_PREVIEW_ROWS].to_pandas().to_html(index=False, formatters=dict.fromkeys(_SIDES, _listed))
+        return f"<div class='tex2jax_ignore mathjax_ignore'><p>{escape(self._caption())}</p>{table}</div>"
+
+    def _caption(self) -> str:
+        shown = f"; the first {_PREVIEW_ROWS}:" if len(self) > _PREVIEW_ROWS else ""
+        return f"{len(self):,} rule{'s' * (len(self) != 1)} by falling confidence{shown}"
+
+    def _shares(self, side: int) -> Floats:
+        return self.itemsets.expected_support[self.places[:, side]] / self.transactions
+
+    def _measures(self) -> dict[str, Any]:
+        sides = {"antecedent support": self._shares(1), "consequent support": self._shares(2)}
+        return sides | {
+            name: getattr(self, name) for name in ("support", "confidence", "lift", "leverage", "conviction")
+        }
+
+
+_SIDES = ("antecedents", "consequents")
+
+
+def _listed(names: frozenset[str]) -> str:
+    return str(sorted(names))
+
+
+def rules(
+    db: Database,
+    found: Itemsets,
+    *,
+    min_confidence: float = 0.6,
+    limit: int = DEFAULT_LIMIT,
+    progress: Progress = silent,
+) -> Rules:
+    """Every way to split an itemset into "if these, then those" with at least this confidence.
+
+    Subsets that the result lacks, as a constrained or a maximal one may, are counted in the data.
+
+    >>> import ufim
+    >>> db = Database.from_transactions([{"a": 1, "b": 0.8}, {"a": 1}])
+    >>> list(rules(db, ufim.mine(db, min_count=0.5), min_confidence=0.9))
+    [(('b',), ('a',))]
+    """
+    if not isinstance(db, Database) or not isinstance(found, Itemsets):
+        raise UfimError("rules takes a Database and the Itemsets that were mined from it.")
+    if not isinstance(min_confidence, Real) or not 0 <= min_confidence <= 1:
+        raise UfimError(f"min_confidence is a share from 0 to 1, not {min_confidence!r}.")
+    if not isinstance(limit, Integral) or limit < 1:
+        raise UfimError(f"limit must be a whole number of 1 or more, not {limit!r}.")
+    from ufim.engine import supports
+    from ufim.engine.splitting import split, too_many_rules
+
+    exact = db is found.task.db and not found.approximate
+    counted = found.expected_support if exact else supports(db, found, progress)
+    found, least = Itemsets(found.task, found.offsets, found.item_ids, counted), least_reaching(min_confidence)
+    if _fewest_rules(db, found, least) > limit:
+        raise too_many_rules(limit)
+    itemsets, places = split(db, found, float(least), int(limit), progress)
+    made = Rules(itemsets, places, db.total_weight or 1)
+    return made[_falling(made.confidence)]
+
+
+def _fewest_rules(db: Database, found: Itemsets, least: float) -> float:
+    """If one item alone implies the rest of a long itemset, so does every subset that holds it."""
+    long = found.take(found.lengths > 16)
+    if not len(long):
+        return 0
+    rarest = np.minimum.reduceat(db.over(found.items).item_supports[long.item_ids], long.offsets[:-1])
+    implied = (long.expected_support >= least * rarest) & (long.expected_support > 0)
+    return float((np.exp2(long.lengths[implied].clip(max=100) - 1) - 1).sum())
+
+
+def _falling(values: Floats) -> Any:
+    """A stable order, by one quick sort of each value's rank with its position in the low bits."""
+    ranks = support_rank(values)
+    ranks, position_bits = ranks.max(initial=0) - ranks, len(values).bit_length()
+    ranks >>= max(0, int(ranks.max(initial=0)).bit_length() + position_bits - 63)
+    return np.sort(ranks << position_bits | np.arange(len(values))) & ((1 << position_bits) - 1)

@@ -1,0 +1,201 @@
+"""Why an itemset is in a result, or is not."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from ufim.mining import answer
+from ufim.model import distribution
+from ufim.model.arrays import Floats, Ints
+from ufim.model.database import Database
+from ufim.model.errors import UfimError
+from ufim.model.progress import Progress, silent
+from ufim.model.query import Query
+from ufim.model.task import Task
+from ufim.model.tolerances import least_reaching
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One condition on validity, tried on the itemset."""
+
+    condition: str
+    value: float | None
+    """The aggregate, or the number of items. None where there is none."""
+    holds: bool
+    reason: str
+
+
+@dataclass(frozen=True)
+class Contribution:
+    """One transaction's part in an expected support."""
+
+    row: int
+    transaction: str
+    probabilities: dict[str, float]
+    chance: float
+    """The product of the probabilities."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation:
+    task: Task
+    items: tuple[str, ...]
+    rows: Ints
+    """The transactions that may hold the itemset."""
+    chances: Floats
+    """The probability that each of them does."""
+    verdicts: tuple[Verdict, ...] = ()
+    in_result: bool = False
+    sentence: str = ""
+
+    @property
+    def expected_support(self) -> float:
+        weights = self.task.db.weights
+        return float(self.chances.sum() if weights is None else self.chances @ weights[self.rows])
+
+    @property
+    def support(self) -> float:
+        return self.expected_support / (self.task.db.total_weight or 1)
+
+    @cached_property
+    def distribution(self) -> Floats:
+        """The probability that exactly i transactions hold the itemset, for each i."""
+        return distribution.support_distribution(self.chances, self.task.query.min_probability or 1.0)
+
+    @property
+    def frequent_probability(self) -> float:
+        """The probability that at least ⌈min_count⌉ transactions hold it; with `top`, at least one."""
+        return min(1.0, float(self.distribution[self.task.whole_count :].sum()))
+
+    @property
+    def is_frequent(self) -> bool:
+        tau = self.task.query.min_probability
+        if tau is None:
+            return self.expected_support >= self.task.least_support
+        return self.frequent_probability >= least_reaching(tau)
+
+    def contributions(self, count: int = 10) -> list[Contribution]:
+        """The transactions that are likeliest to hold the itemset."""
+        db, shown = self.task.db, []
+        for place in np.argsort(-self.chances, kind="stable")[:count]:
+            row, chance = int(self.rows[place]), float(self.chances[place])
+            transaction = db.transaction(row)
+            shown.append(Contribution(row, db.label(row), {name: transaction[name] for name in self.items}, chance))
+        return shown
+
+    def __repr__(self) -> str:
+        lines = [
+            self.sentence,
+            f"Expected support {self.expected_support:.6g} ({self.support:.2%}), from {len(self.rows):,} transactions.",
+            *(f"{'Meets' if each.holds else 'Breaks'} {each.condition}: {each.reason}." for each in self.verdicts),
+        ]
+        for each in self.contributions(5):
+            factors = " × ".join(f"{chance:g}" for chance in each.probabilities.values())
+            lines.append(f"  {each.transaction}: {factors} = {each.chance:.6g}")
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(repr(self))}</pre>"
+
+
+def explain(db: Database, items: Iterable[Any], *, progress: Progress = silent, **keywords: Any) -> Explanation:
+    """Why these items are, or are not, in the exact result of `ufim.mine` with the same keywords.
+
+    >>> db = Database.from_transactions([{"a": 0.9, "b": 0.8, "c": 0.2}, {"a": 0.5, "b": 1.0}])
+    >>> explain(db, ["a", "c"], min_count=1).sentence
+    '{a, c} is too rare: its expected support 0.18 is below 1, and its subset {c}, at 0.2, already is.'
+    """
+    task, ids = Task(db, Query(**keywords)), db.ids_of([items] if isinstance(items, str) else items)
+    if not ids:
+        raise UfimError("Name at least one item to explain.")
+    facts = replace(_facts(task, ids), verdicts=tuple(_verdicts(task, ids)))
+    in_result, reason = _reason(facts, ids, progress)
+    return replace(facts, in_result=in_result, sentence=f"{_braced(facts.items)} {reason}.")
+
+
+def _facts(task: Task, ids: Iterable[int]) -> Explanation:
+    return Explanation(task, task.db.names_of(sorted(ids)), *task.db.chances_of(ids))
+
+
+def _verdicts(task: Task, ids: tuple[int, ...]) -> Iterable[Verdict]:
+    db, query = task.db, task.query
+    for constraint in task.constraints:
+        value = float(constraint.values(db.attributes, np.array([0, len(ids)]), np.array(ids, np.int32))[0])
+        if lacking := [db.items[item] for item in ids if np.isnan(db.attributes[constraint.attribute][item])]:
+            yield Verdict(str(constraint), None, False, f"{lacking[0]} has no {constraint.attribute}")
+        else:
+            holds = constraint.budget(db.attributes).allows(ids)
+            yield Verdict(str(constraint), value, holds, f"its {constraint.label} is {value:.6g}")
+    for keyword, named in (("include", task.required), ("exclude", task.excluded)):
+        for item in named:
+            reason = f"it {'holds' if item in ids else 'lacks'} {db.items[item]}"
+            yield Verdict(f"{keyword} {db.items[item]}", None, (item in ids) == (keyword == "include"), reason)
+    length = f"it has {len(ids)} item{'s' * (len(ids) > 1)}"
+    if query.min_len > 1:
+        yield Verdict(f"min_len {query.min_len}", len(ids), len(ids) >= query.min_len, length)
+    if query.max_len:
+        yield Verdict(f"max_len {query.max_len}", len(ids), len(ids) <= query.max_len, length)
+
+
+def _reason(facts: Explanation, ids: tuple[int, ...], progress: Progress) -> tuple[bool, str]:
+    task, query = facts.task, facts.task.query
+    broken = next((each for each in facts.verdicts if not each.holds), None)
+    if not facts.is_frequent:
+        return False, _too_rare(facts, ids) + (f"; it also breaks {broken.condition}" if broken else "")
+    if broken:
+        return False, f"{'' if query.top else 'is frequent, but '}breaks {broken.condition}: {broken.reason}"
+    if query.top:
+        best = answer(task, progress=progress)
+        places = np.flatnonzero(best.containing(facts.items) & (best.lengths == len(ids)))
+        if len(places):
+            return (
+                True,
+                f"is in the result: its expected support {_value(facts)} is number {places[0] + 1:,} of the top {query.top:,}",
+            )
+        last = f"{_braced(best[-1])} at {best.expected_support[-1]:.6g}"
+        return False, f"is not among the top {query.top:,}: at {_value(facts)} it comes after the last of them, {last}"
+    also = ", and it meets every condition" if facts.verdicts else ""
+    if query.maximal:
+        covering = answer(Task(task.db, replace(query, include=facts.items)), progress=progress)
+        if covering[0] != facts.items:
+            return False, f"is frequent, but not maximal: {_braced(covering[0])} covers it"
+        also = f", and no {'valid ' * bool(also)}superset is frequent"
+    return True, f"is in the result: {_measured(facts)} reaches {_threshold(task)}{also}"
+
+
+def _too_rare(facts: Explanation, ids: tuple[int, ...]) -> str:
+    """Names a subset that is too rare although all of its own subsets are frequent."""
+    task, smallest, kept = facts.task, facts, set(ids)
+    for item in sorted(ids, key=lambda item: -task.db.item_supports[item]):
+        if len(kept) > 1 and not (smaller := _facts(task, kept - {item})).is_frequent:
+            smallest, kept = smaller, kept - {item}
+    if len(facts.rows):
+        reason = f"is too rare: {_measured(facts)} is below {_threshold(task)}"
+    else:
+        reason = "is too rare: no transaction holds it"
+    if smallest is not facts:
+        return f"{reason}, and its subset {_braced(smallest.items)}, at {_value(smallest)}, already is"
+    return reason + (", although each of its subsets is frequent" if len(ids) > 1 and not task.query.top else "")
+
+
+def _measured(facts: Explanation) -> str:
+    if facts.task.query.min_probability is None:
+        return f"its expected support {_value(facts)}"
+    return f"its probability of occurring in {facts.task.whole_count:,} or more transactions, {_value(facts)},"
+
+
+def _value(facts: Explanation) -> str:
+    return f"{facts.expected_support if facts.task.query.min_probability is None else facts.frequent_probability:.6g}"
+
+
+def _threshold(task: Task) -> str:
+    return f"{task.query.min_probability or task.min_count:.6g}"
+
+
+def _braced(names: Iterable[str]) -> str:
+    return "{" + ", ".join(names) + "}"

@@ -1,0 +1,38 @@
+"""A threshold to start from, on data that nobody has looked at yet."""
+
+from decimal import ROUND_FLOOR, Context
+
+from ufim.mining import mine
+from ufim.model.database import Database
+from ufim.model.errors import TooManyItemsets
+from ufim.model.progress import Progress, silent
+
+_WANTED = 150
+_MOST = 5_000
+
+
+def useful_min_count(db: Database, progress: Progress = silent) -> float:
+    """A round `min_count` that gives a screenful or a few of itemsets, among them some of several items.
+
+    >>> useful_min_count(Database.from_transactions([{"a": 0.9, "b": 0.8}] * 33))
+    23.0
+    """
+    wanted = min(_WANTED, 2 * len(db.items) + 1)
+    best = mine(db, top=wanted, min_len=2, progress=progress) or mine(db, top=wanted, progress=progress)
+    if not best:
+        return 1.0
+    supports = best.expected_support
+    # What is expected in less than one transaction is chance, unless nothing is expected in more.
+    supports = supports[supports >= min(1, supports[0] / 2)]
+    choices = [_rounded_down(supports[place], digits) for place in (-1, len(supports) // 4, 0) for digits in (2, 4)]
+    for min_count in dict.fromkeys(choices):
+        try:
+            mine(db, min_count=min_count, limit=_MOST + len(db.items), progress=progress)
+        except TooManyItemsets:
+            continue
+        return min_count
+    return min(_rounded_down(1.1 * supports[0], 3), _rounded_down(db.item_supports.max(), 3))
+
+
+def _rounded_down(number: float, digits: int) -> float:
+    return float(Context(digits, ROUND_FLOOR).create_decimal(f"{number:.10g}"))
