@@ -129,7 +129,8 @@ def _table(slide: "Slide", most: int | None) -> str:
     text = heading + table(found, most, [" +"[new] for new in _is_new(slide)[:most]])
     for mark, others in (("-", left), ("undecided:", found.undecided)):
         if others:
-            text += f"{mark} {' '.join(map(itemset_text, others.take(slice(most))))}{' …' * (len(others) > (most or len(others)))}\n"
+            named = others.take(slice(most))
+            text += f"{mark} {' '.join(map(itemset_text, named))}{' …' * (len(named) < len(others))}\n"
     return text + "\n"
 
 

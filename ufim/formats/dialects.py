@@ -50,9 +50,9 @@ class Dialect:
         return rf'{" *" * (self.separator != " ")}"(?:[^"\\]|\\.|"")*"{rest}*|{rest}+'
 
     @property
-    def loose_mark(self) -> tuple[str, str]:
-        """The pattern and replacement that close up `a: 0.9` or `a (0.9)` where spaces also separate items."""
-        return (r": +([0-9.])", ":") if self.mark == ":" else (r" \(([0-9.])", "(")
+    def loose_mark(self) -> str:
+        """A mark with a space, as in `a: 0.9` or `a (0.9)`, which is closed up where spaces also separate items."""
+        return r": +([0-9.])" if self.mark == ":" else r" \(([0-9.])"
 
 
 def find_dialect(lines: Sequence[str], shape: str | None = None) -> Dialect:
@@ -124,8 +124,7 @@ def _fits(dialect: Dialect, line: str) -> bool:
         tried = [*chances[:_TOKENS_TRIED], *numbers[:-1]]
         return len(_tokens(dialect, items)) == len(chances) > 0 and all(map(_is_number, tried))
     if dialect.separator == " ":
-        pattern, mark = dialect.loose_mark
-        text = re.sub(pattern, rf"{mark}\1", text)
+        text = re.sub(dialect.loose_mark, rf"{dialect.mark}\1", text)
     return all(_is_pair(token, dialect.mark) for token in _tokens(dialect, text)[:_TOKENS_TRIED])
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
 import polars as pl
 
 from ufim.formats.errors import LineError
@@ -16,7 +17,7 @@ from ufim.model.columns import part_of
 from ufim.model.series import check_distinct
 from ufim.model.values import shown, tidy
 
-_HEADER_WITHIN = 20
+_HEADER_WITHIN, _SKETCHED_LINES = 20, 80
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ class Grid:
     def frame(self, text: str, first_line: int, pad: bool = False) -> pl.DataFrame:
         """The cells as text. `pad` fills up short rows, which are otherwise taken to be cut off."""
         columns = self._regular_columns(text)
+        if columns is None and '"' not in text and "\n\n" in text:
+            columns = self._regular_columns(re.sub(r"\n\n+", "\n", text))
         if columns is None:
             return self.frame_of([cells for _, cells in self.rows(text, first_line, pad)])
         return pl.DataFrame({name: column for name, column in zip(self.names, columns, strict=True) if name})
@@ -99,29 +102,34 @@ class Grid:
 
     def _regular_columns(self, text: str) -> list[pl.Series] | None:
         """The same cells many times faster, or None if any row needs a closer look."""
-        import pyarrow as pa
-        import pyarrow.csv as arrow_csv
-
-        quoted = '"' in text
-        if (quoted and f'{self.separator} "' in text) or (self.separator == " " and "  " in text):
+        separator, quoted = self.separator, '"' in text
+        if (quoted and (f'{separator} "' in text or "\n " in text)) or (separator == " " and "  " in text):
             return None
-        keys = list(map(str, range(len(self.names))))
+        data = (text.strip("\n") if text.startswith("\n") or text.endswith("\n\n") else text).encode()
+        schema = dict.fromkeys(map(str, range(len(self.names))), pl.String)
         try:
-            table = arrow_csv.read_csv(
-                pa.BufferReader(text.encode()),
-                arrow_csv.ReadOptions(column_names=keys),
-                arrow_csv.ParseOptions(delimiter=self.separator, newlines_in_values=quoted),
-                arrow_csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()), check_utf8=False),
+            table = pl.read_csv(
+                data, has_header=False, separator=separator, schema=schema, quote_char='"' if quoted else None
             )
-        except pa.ArrowInvalid:
+        except pl.exceptions.PolarsError:
             return None
-        columns = pl.DataFrame(table).get_columns()
-        stray = any((column != "").any() for column, name in zip(columns, self.names, strict=True) if not name)
-        return None if stray or columns[-1].tail(1).str.ends_with("\n").any() else columns
+        # Polars fills up short rows, and may join lines at a stray quote. Counting shows that it did neither.
+        characters = np.frombuffer(data, np.uint8)
+        separators = np.count_nonzero(characters == ord(separator))
+        if quoted:
+            separators -= sum(int(column.str.count_matches(separator, literal=True).sum()) for column in table)
+            if np.count_nonzero(characters[:-1] == ord("\n")) + 1 != len(table):
+                return None
+        stray = any(
+            column.null_count() < len(table) for column, name in zip(table, self.names, strict=True) if not name
+        )
+        regular = separators == (table.width - 1) * len(table) > 0 and not stray
+        return [column.fill_null("") for column in table] if regular else None
 
 
 def sketch(head: list[Line], named: Sequence[str] = ()) -> Sketch:
     """Split these lines by their likeliest separator, and pass over titles to the likeliest header."""
+    head = head[:_SKETCHED_LINES]
     separator = max("\t;,|", key=lambda each: _agreement(head, each))
     if 2 * _agreement(head, separator) < len(head) and _agreement(head, " ") > _agreement(head, separator):
         separator = " "

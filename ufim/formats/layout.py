@@ -8,7 +8,7 @@ from ufim.formats.dialects import Dialect, find_dialect
 from ufim.formats.errors import LineError, NoTransactions
 from ufim.formats.grids import Grid, Sketch, sketch
 from ufim.formats.head import Line, head_of
-from ufim.formats.lines import ACCEPTED
+from ufim.formats.tokens import ACCEPTED
 from ufim.model.columns import Columns, lists_items, part_of
 from ufim.model.errors import UfimError
 from ufim.model.frames import SLOT
@@ -110,9 +110,9 @@ def _has_plain_header(table: Sketch) -> bool:
     chances = bool(cells) and _mostly([_is_chance(cell) for cell in cells])
     if any(re.fullmatch(r"[01]?[.,]\d+", name) for name, _ in pairs):
         return False
-    if all(_is_number(name) for name, _ in pairs[1:] if name):  # items that are numbers, over probabilities
+    if not any(re.search(r"[^\W\d]", name) for name, _ in pairs[1:]):  # items that are numbers, over probabilities
         distinct = len(set(table.header)) == len(table.header) and set(table.header) != {"0", "1"}
-        return chances and distinct and (len(set(cells)) < len(cells) or not all(map(str.isdigit, cells)))
+        return chances and distinct and not all(cell.isdigit() and cell != "0" for cell in cells)
     if all(_heads_items(name) for name, _ in pairs[1:] if name) and not chances:
         return False
     if any(name and not _is_number(name) and _mostly([_is_number(c) for c in column[:40]]) for name, column in pairs):

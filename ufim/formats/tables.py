@@ -34,7 +34,7 @@ class TableParser:
         if self.columns is None:
             sample = (frame if kept is None else frame.filter(kept)).head(HEAD_LINES)
             self.columns = choose_columns(sample, self.given, self.shape)
-            self.lister = None if self.shape else _lister(sample, self.columns)
+            self.lister = _lister(sample, self.columns)
         if (
             kept is not None
             and not self.columns.item

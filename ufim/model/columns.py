@@ -35,6 +35,7 @@ _WORDS = {  # for each part, from the surest words to the least sure
     ),
     "batch": (f"batch{_ID}", r"\w*(timestamp|datetime)|time|date|ts", "day|week|period"),
 }
+_ANY_WORD = re.compile("|".join(f"(?P<{part}>{'|'.join(words)})" for part, words in _WORDS.items()))
 _LISTS = "items|products|labels|contents?|itemsets?"
 
 
@@ -81,11 +82,13 @@ class UnclearColumns(UfimError):
 
 def part_of(column: str) -> str | None:
     """The part that a header word suggests."""
-    return next((part for part in _WORDS if candidates(part, [column])), None)
+    match = None if column[:1].isdigit() else _ANY_WORD.fullmatch(_word(column))
+    return match.lastgroup if match else None
 
 
 def candidates(part: str, columns: Sequence[str]) -> list[str]:
     """The columns with the surest header words for this part."""
+    columns = [name for name in columns if part_of(name)]
     for words in _WORDS[part]:
         if found := [name for name in columns if re.fullmatch(words, _word(name))]:
             return found

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ufim.model.arrays import Floats, Ids, Ints, offsets_of, row_of_cell, take_rows
+from ufim.model.cells import ordered
 from ufim.model.errors import UfimError, suggestion
 
 if TYPE_CHECKING:
@@ -89,24 +90,10 @@ class Database:
         by_name = sorted(range(len(names)), key=names.__getitem__)
         id_of_code = np.empty(len(names), np.int32)
         id_of_code[by_name] = np.arange(len(names))
-        if not chances.all():
-            present = chances > 0
-            rows, codes, chances = rows[present], codes[present], chances[present]
-        ids = id_of_code[codes]
-        keys = rows.astype(np.int64) * len(names) + ids
-        notes = []
-        if (keys[1:] <= keys[:-1]).any():
-            order = np.argsort(keys, kind="stable")
-            keys, ids, chances = keys[order], ids[order], chances[order]
-            if repeats := np.count_nonzero(again := keys[1:] == keys[:-1]):
-                firsts = np.flatnonzero(np.r_[True, ~again])
-                keys, ids, chances = keys[firsts], ids[firsts], np.maximum.reduceat(chances, firsts)
-                notes.append(
-                    f"Repeats of an item within a transaction: {repeats:,}. Each keeps its highest probability."
-                )
-        offsets = np.searchsorted(keys, np.arange(n_transactions + 1) * len(names))
+        cells = ordered(n_transactions, id_of_code, rows, codes, chances)
+        note = f"Repeats of an item within a transaction: {cells.repeats:,}. Each keeps its highest probability."
         items = tuple(names[code] for code in by_name)
-        return cls(items, offsets, ids, np.array(chances, np.float64), notes=tuple(notes))
+        return cls(items, cells.offsets, cells.item_ids, cells.probabilities, notes=(note,) * bool(cells.repeats))
 
     @classmethod
     def concat(cls, parts: Sequence[Database]) -> Database:

@@ -1,16 +1,20 @@
 """Long and wide tables, turned into databases."""
 
+import operator
 import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from ufim.model.arrays import Floats, Ints
+from ufim.model.arrays import Floats, Ids, Ints
 from ufim.model.columns import Columns, choose_columns
 from ufim.model.database import Database
+from ufim.model.parallel import mapped
 from ufim.model.series import as_text, check_distinct, coded, first_improper, numbers
 from ufim.model.times import sortable
 from ufim.model.values import RowError, not_a_probability, shown, tidy
@@ -59,64 +63,81 @@ def _wide(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str]) ->
     items = [name for name in frame.columns if name not in columns.named]
     names = [clean(name) for name in items]
     check_distinct(names)
-    matrix = np.empty((len(frame), len(items)))
-    for at, name in enumerate(items):
-        matrix[:, at] = numbers(frame[name])
+    matrix = np.empty((len(items), len(frame)))
+    for at, column in enumerate(mapped(numbers, [frame[name] for name in items])):
+        matrix[at] = column
+    matrix = np.ascontiguousarray(matrix.T)
     if (bad := first_improper(matrix.ravel())) is not None:
         row, at = divmod(bad, len(items))
         advice = "The table was read as wide, with a column for each item. If it is long, name item= and transaction=."
         raise RowError(row, f"{not_a_probability(items[at], frame[items[at]][row])} {advice}")
     cells = np.flatnonzero(matrix > 0)
-    rows, codes = np.divmod(cells, len(items) or 1)
+    rows = cells // (len(items) or 1)
+    codes = cells - rows * len(items)
     return with_row_keys(Database.from_cells(len(frame), names, rows, codes, matrix.ravel()[cells]), frame, columns)
 
 
 def _long(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str]) -> Database:
     item = str(columns.item)
+    if not columns.transaction:
+        frame, columns = frame.with_columns(pl.row_index("#") + 1), replace(columns, transaction=("#",))
     if frame[item].dtype == pl.List:
-        if not columns.transaction:
-            frame, columns = frame.with_row_index("#", 1), replace(columns, transaction=("#",))
         frame = frame.explode([name for name in columns.named if frame[name].dtype == pl.List], empty_as_null=True)
-    names, codes = coded(frame[item], clean)
-    chances, notes = _chances(frame, item, columns.probability, codes)
-    rows, firsts = _transactions(frame, columns.transaction)
-    if len(orphans := np.flatnonzero((rows < 0) & (codes >= 0))):
+    jobs: list[Callable[[], Any]] = [
+        partial(_transactions, frame, columns.transaction),
+        partial(coded, frame[item], clean),
+        partial(_probabilities, frame, item, columns.probability),
+    ]
+    (rows, heads), (names, codes), chances = mapped(operator.call, jobs)
+    chances, notes = _without_gaps(chances, codes)
+    if rows.min(initial=0) < 0 and len(orphans := np.flatnonzero((rows < 0) & (codes >= 0))):
         problem = f"{shown(frame[item][int(orphans[0])])} has no transaction."
         raise RowError(orphans[0], f"{problem} Fill in {' and '.join(columns.transaction)} on every row.")
-    db = Database.from_cells(len(firsts), names, rows, codes, chances)
-    db = replace(db, labels=_labels(frame.select(pl.col(frame.columns).gather(firsts)), columns.transaction))
+    db = Database.from_cells(len(heads), names, rows, codes, chances)
+    db = replace(db, labels=_labels(heads, columns.transaction))
     if columns.batch:
-        keys, note = _earliest(frame[columns.batch], rows, len(firsts))
+        keys, note = _earliest(frame[columns.batch], rows, len(heads))
         db, notes = replace(db, batch_keys=keys), notes + note
     return db.with_notes(*notes)
 
 
-def _chances(frame: pl.DataFrame, item: str, probability: str | None, codes: np.ndarray) -> tuple[Floats, list[str]]:
-    """Each row's probability, with 0 for what is absent."""
+def _probabilities(frame: pl.DataFrame, item: str, probability: str | None) -> Floats:
     chances = numbers(frame[probability]) if probability else np.ones(len(frame))
     if (bad := first_improper(chances)) is not None:
         raise RowError(bad, not_a_probability(frame[item][bad] or "", frame[str(probability)][bad]))
+    return chances
+
+
+def _without_gaps(chances: Floats, codes: Ids) -> tuple[Floats, list[str]]:
+    """The probabilities with 0 where the item or its probability is missing, and notes that count such rows."""
+    if codes.min(initial=0) == 0 and not np.isnan(chances.sum()):
+        return chances, []
     gaps = {"an item": (codes < 0) & (chances > 0), "a probability": np.isnan(chances) & (codes >= 0)}
     notes = [f"Rows without {what}, read as absent: {gap.sum():,}." for what, gap in gaps.items() if gap.any()]
-    absent = (codes < 0) | gaps["a probability"]
-    return np.where(absent, 0, chances) if absent.any() else chances, notes
+    return np.where((codes < 0) | gaps["a probability"], 0, chances), notes
 
 
 def _runs(columns: list[pl.Series]) -> tuple[Ints, Ints]:
     """Where each run of equal rows starts, and its length. Work on a sorted table is done once for each run."""
-    changes = [column.ne_missing(column.shift()).to_numpy() for column in columns]
-    starts = np.flatnonzero(np.logical_or.reduce(changes) | (np.arange(len(columns[0])) == 0))
-    return starts, np.diff(starts, append=len(columns[0]))
+    ends = [np.cumsum(column.rle().struct.field("len").to_numpy(), dtype=np.int64) for column in columns]
+    bounds = np.r_[0, ends[0] if len(ends) == 1 else np.unique(np.concatenate(ends))]
+    return bounds[:-1], np.diff(bounds)
 
 
-def _transactions(frame: pl.DataFrame, key: tuple[str, ...]) -> tuple[Ints, Ints]:
-    """Each row's transaction, numbered by first appearance (−1 where it has none), and each transaction's first row."""
+def _transactions(frame: pl.DataFrame, key: tuple[str, ...]) -> tuple[Ids, pl.DataFrame]:
+    """Each row's transaction, numbered by first appearance (−1 where it has none), and each transaction's key."""
     starts, lengths = _runs([frame[name] for name in key])
-    heads = pl.DataFrame({f"k{at}": _trimmed(frame[name].gather(starts)) for at, name in enumerate(key)})
-    first = heads.with_row_index().select(pl.first("index").over(heads.columns)).to_series().to_numpy()
-    named = heads.select(pl.any_horizontal(pl.all().is_not_null())).to_series().to_numpy()
+    heads = pl.DataFrame({name: _trimmed(frame[name].gather(starts)) for name in key})
+    first = _first_equal(heads)
+    named = np.logical_or.reduce([column.is_not_null().to_numpy() for column in heads])
     new = named & (first == np.arange(len(first)))
-    return np.repeat(np.where(named, np.cumsum(new)[first] - 1, -1), lengths), starts[new]
+    return np.repeat(np.where(named, np.cumsum(new, dtype=np.int32)[first] - 1, -1), lengths), heads.filter(new)
+
+
+def _first_equal(frame: pl.DataFrame) -> Ints:
+    """For each row, the first row that equals it."""
+    keys = pl.DataFrame([column.alias(f"key {at}") for at, column in enumerate(frame)])
+    return keys.with_row_index().select(pl.first("index").over(keys.columns)).to_series().to_numpy()
 
 
 def _trimmed(values: pl.Series) -> pl.Series:
@@ -130,7 +151,7 @@ def _labels(frame: pl.DataFrame, key: tuple[str, ...]) -> pl.Series | None:
     return pl.select(pl.concat_str(parts, separator=" ", ignore_nulls=True)).to_series()
 
 
-def _earliest(column: pl.Series, rows: Ints, n_transactions: int) -> tuple[pl.Series, list[str]]:
+def _earliest(column: pl.Series, rows: Ids, n_transactions: int) -> tuple[pl.Series, list[str]]:
     """Each transaction's earliest time, lowest batch number, or first batch name."""
     starts, _ = _runs([column, pl.Series(rows)])
     starts = starts[rows[starts] >= 0]

@@ -15,7 +15,8 @@ from ufim.model.values import name_of, number_of, shown, tidy
 def polars_frame(frame: Any) -> pl.DataFrame:
     """A pandas or Polars frame as a Polars one. An index that says something becomes a column."""
     if isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        return frame.lazy().collect()
+        frame = frame.lazy().collect()
+        return frame.with_columns(as_text(column).alias(column.name) for column in frame if column.dtype == pl.Object)
     if not hasattr(frame, "iloc") or not hasattr(frame, "columns"):
         raise UfimError(f"Expected a pandas or Polars data frame, not {type(frame).__name__}.")
     columns = [(name_of(name), values) for name, values in frame.items()]
@@ -59,7 +60,7 @@ def coded(values: pl.Series, clean: Callable[[str], str] = tidy) -> tuple[list[s
     """The distinct names, and each value's position among them; −1 where it is empty."""
     values = as_text(values).fill_null("").cast(dictionary := new_dictionary())
     names, code_of = merged(dictionary, clean)
-    return names, code_of[values.to_physical().to_numpy()]
+    return names, code_of.take(values.to_physical().to_numpy())
 
 
 def merged(dictionary: pl.Categorical, clean: Callable[[str], str]) -> tuple[list[str], Ids]:
@@ -75,6 +76,8 @@ def numbers(values: pl.Series) -> Floats:
     if values.dtype.is_numeric() or values.dtype in (pl.Boolean, pl.Null):
         return values.cast(pl.Float64).to_numpy()
     texts = as_text(values)
+    if texts.head(50).str.contains(",", literal=True).any():
+        texts = texts.str.replace(",", ".", literal=True)
     plain = texts.cast(pl.Float64, strict=False)
     if plain.null_count() == texts.null_count():
         return plain.to_numpy()

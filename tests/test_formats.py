@@ -1,0 +1,338 @@
+"""Every shape of file, in the ways that people and spreadsheets write it."""
+
+import gzip
+import io
+import unicodedata
+from datetime import datetime
+
+import polars as pl
+import pytest
+import xlsxwriter
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ufim
+from ufim.formats import SHAPES, Columns, LineError, UnclearColumns, lines, recognise, sources
+
+UNCERTAIN = [{"a": 0.9, "b": 0.5}, {"b": 1.0, "c": 0.25}, {"a": 0.5}]
+CERTAIN = [{"bread": 1, "whole milk": 1}, {"bread": 1, "eggs": 1, "jam": 1}, {"eggs": 1}]
+LONG = "tid,item,prob\n1,a,0.9\n1,b,0.5\n2,b,1\n2,c,0.25\n3,a,0.5\n"
+
+SPELLINGS = [
+    ("pairs", "a:0.9 b:0.5\nb:1 c:0.25\na:0.5\n"),
+    ("pairs", "b:0.5   a:0.9 \n\n  c:.25\tb:1.0\n \na:5e-1"),
+    ("pairs", "# a note\n% another\na(0.9) b(0.5)\nb(1) c(0.25)\n# more\na(0.5)\n"),
+    ("pairs", "@CONVERTED_FROM_TEXT\n@ITEM=1=a\n@ITEM=2=b\n@ITEM=3=c\n1(0.9) 2(0.5)\n2(1) 3(0.25)\n1(0.5)\n"),
+    ("pairs", "t1 {a:0.9, b:0.5}\nt2 {b:1, c:0.25}\nt3 {a:0.5}\n"),
+    ("long", "Transactions\tContents\nt1\t{a: 0.9, b: 0.5}\nt2\t{b: 1, c: 0.25}\nt3\t{a: 0.5}\n"),
+    ("pairs", "TID Items\nt1 a:0.9 b:0.5\nt2 b:1 c:0.25\nt3 a:0.5\n"),
+    ("pairs", "t1: a:0.9, b:0.5\nt2: b:1, c:0.25\nt3: a:0.5\n"),
+    ("pairs", "ann a:0.9 b:0.5\nbob b:1 c:0.25\ncy a:0.5\n"),
+    ("pairs", "1\ta(0.9)\tb(0.5)\n2\tb(1)\tc(0.25)\n3\ta(0.5)\n"),
+    ("pairs", "2024-01-31 10:00 a:0.9 b:0.5\n2024-01-31 11:00 b:1 c:0.25\n2024-02-01 09:30 a:0.5\n"),
+    ("pairs", "a: 0.9 b: 0.5\nb: 1 c: 0.25\na: 0.5\n"),
+    ("pairs", "a (0.9) b (0.5)\nb (1) c (0.25)\na (0.5)\n"),
+    ("pairs", "a:0,9 b:0,5\nb:1 c:0,25\na:0,5\n"),
+    ("pairs", "a:0,9; b:0,5\nb:1; c:0,25\na:0,5\n"),
+    ("pairs", "a:90% b:50%\nb:100% c:25%\na:50%\n"),
+    ("pairs", "a:0.9, b:0.5\nb:1 c:0.25\na:0.5\n"),
+    ("pairs", "a:0.9,b:0.5\nb:1,c:0.25\na:0.5,\n,\n"),
+    ("pairs", '"a:0.9","b:0.5"\n"b:1","c:0.25"\n"a:0.5",""\n'),
+    ("pairs", '{"a": 0.9, "b": 0.5}\n{"b": 1, "c": 0.25}\n{"a": 0.5}\n'),
+    ("pairs", "My data\n\n```\na:0.9 b:0.5\nb:1 c:0.25\na:0.5\n```\n"),
+    ("pairs", "a:0.9 b:0.5 c:0\nb:1 c:0.25 c:0.1\na:0.5 a:0.5\n"),
+    ("split", "a b:0.9 0.5\nb c:1 0.25\na:0.5\n"),
+    ("split", "a b:1.4:0.9 0.5\nb c:1.25:1 0.25\na:0.5:0.5\n"),
+    ("split", "1\ta\tb:1.4:0.9\t0.5\n2\tb\tc:1.25:1\t0.25\n3\ta:0.5:0.5\n"),
+    ("long", LONG),
+    ("long", LONG.replace(",", ";").replace(".", ",")),
+    ("long", LONG.replace(",", "\t")),
+    ("long", LONG.replace(",", "  ")),
+    ("long", LONG.replace(",", ", ")),
+    ("long", LONG.replace("\n", ",\n") + ",,,\n,,,\n"),
+    ("long", LONG.replace("tid,item,prob", "Invoice No ,PRODUCT,Confidence (0-1)")),
+    ("long", LONG.replace("2,b", "\n  \n# a note\n2, b ")),
+    ("long", "Export of 1 May,,\nSource,till 2,\n,,\n" + LONG),
+    ("long", "sep=,\n" + LONG),
+    ("long", LONG.partition("\n")[2]),
+    ("long", '"image","label","score"\n"x","a","0,9"\n"y","b","100%"\n"x","b","0,5"\n"y","c","0,25"\n"z","a","0,5"\n'),
+    ("long", ",tid,item,p\n0,1,a,0.9\n1,1,b,0.5\n2,2,b,1\n3,2,c,0.25\n4,3,a,0.5\n5,3,c,\n"),
+    ("long", "order,item,p\n#1,a,0.9\n#1,b,0.5\n#2,b,1\n#2,c,0.25\n#3,a,0.5\n"),
+    ("long", 'tid,items\n1,"a:0.9, b:0.5"\n2,"b:1, c:0.25"\n3,a:0.5\n'),
+    ("wide", "a b c\n0.9 0.5 0\n0 1 0.25\n0.5 0 0\n"),
+    ("wide", "id,a,b,c\nx,0.9,0.5,\ny,,1,0.25\nz,0.5,,\n"),
+    ("wide", ",a,b,c\n0,0.9,0.5,NA\n1,NA,1,0.25\n2,0.5,NA,NA\n"),
+    ("wide", "a;b;c\n0,9;0,5;0\n0;1;0,25\n0,5;0;0\n;;\n"),
+    ("wide", "when,a,b,c\n2024-01-01,0.9,0.5,0\n2024-01-01,0,1,0.25\n2024-01-02,0.5,0,0\n"),
+]
+
+BASKETS = [
+    "bread,whole milk\nbread,eggs,jam\neggs\n",
+    "bread, whole milk,\nbread, eggs, jam\neggs,,\n,,\n",
+    "bread,NaN,whole milk\nbread,eggs,jam\neggs,NaN,NaN\n",
+    "bread;whole milk\nbread;eggs;jam\neggs\n",
+    "bread\twhole milk\nbread\teggs\tjam\neggs\n",
+    'bread "whole milk"\nbread eggs jam\neggs\n',
+    "Item 1,Item 2,Item 3\nbread,whole milk,\nbread,eggs,jam\neggs,,\n",
+    "0,1,2\nbread,whole milk,\nbread,eggs,jam\neggs,,\n",
+    "1,bread,whole milk\n2,bread,eggs,jam\n3,eggs\n",
+    "T100: bread, whole milk\nT200: bread, eggs, jam\nT300: eggs\n",
+    "t1 {bread, whole milk}\nt2 {bread, eggs, jam}\nt3 {eggs}\n",
+    "['bread', 'whole milk']\n['bread', 'eggs', 'jam']\n['eggs']\n",
+    '"bread,whole milk"\n"bread,eggs,jam"\n"eggs"\n',
+    'TID,Items\n1,"bread,whole milk"\n2,"bread,eggs,jam"\n3,eggs\n',
+    "tid,items\n1,bread,whole milk\n2,bread,eggs,jam\n3,eggs\n",
+    "invoice,product\n7,bread\n7,whole milk\n8,bread\n8,eggs\n8,jam\n9,eggs\n",
+    "7,bread\n7,whole milk\n8,bread\n8,eggs\n8,jam\n9,eggs\n",
+    "bread,whole milk,eggs,jam\nTrue,True,False,False\nTrue,False,True,True\nFalse,False,True,False\n",
+]
+
+AWKWARD_NAMES = ["NA", "null", "007", "whole milk", "a,b", "crème", "牛奶", "<b>x</b>", "$a$", "![](x.png)", "=1+1"]
+
+
+def read(text, **options):
+    return ufim.read(text.encode(), **options)
+
+
+def workbook(rows):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"default_date_format": "yyyy-mm-dd"}) as book:
+        book.add_worksheet("empty")
+        sheet = book.add_worksheet()
+        for at, row in enumerate(rows):
+            sheet.write_row(at, 0, row)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(("shape", "text"), SPELLINGS)
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_every_spelling_gives_the_same_data(shape, text, end):
+    data = text.replace("\n", end).encode("utf-8-sig" if end == "\r\n" else "utf-8")
+    assert list(ufim.read(data)) == UNCERTAIN
+    assert recognise(data).shape == shape
+
+
+@pytest.mark.parametrize("text", BASKETS)
+def test_certain_data(text):
+    assert list(read(text)) == CERTAIN
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1 5 9\n2 5\n3 9 \n", [["1", "5", "9"], ["2", "5"], ["3", "9"]]),
+        ("1\t5\n2\t5\n3\t9\n", [["1", "5"], ["2", "5"], ["3", "9"]]),
+        ("i1 i2\ni2 i3\n", [["i1", "i2"], ["i2", "i3"]]),
+        ("1\t5 9\n2\t5\n", [["5", "9"], ["5"]]),
+        ("size:big colour:red\nsize:small\n", [["colour:red", "size:big"], ["size:small"]]),
+        ("GO:0008150:0.5 x:y:1\n", [["GO:0008150", "x:y"]]),
+        ("whole milk:0.5\nbread:1\n", [["whole milk"], ["bread"]]),
+        ("10,20,30\n0.5,0,1\n0,0,0\n", [["10", "30"], []]),
+        ("a,b\n0.5,\n,\n,1\n", [["a"], [], ["b"]]),
+        ("time,order,label\n0.5,0,1\n0.2,0.3,0\n", [["label", "time"], ["order", "time"]]),
+        ('tid,item\n1,12" pizza\n1,"two\nlines"\n2,7" pie\n', [['12" pizza', "two\nlines"], ['7" pie']]),
+        ("tid,item\n01,a\n1,b\n", [["a"], ["b"]]),
+    ],
+)
+def test_what_could_be_misread(text, expected):
+    assert [list(row) for row in read(text)] == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tid,item,p\n" + "".join(f'1,"{name}",1\n' for name in AWKWARD_NAMES),
+        "\t".join(f"{name}:1" for name in AWKWARD_NAMES),
+        " ".join(f'"{name}"(1)' for name in AWKWARD_NAMES),
+        ",".join(f'"{name}"' for name in AWKWARD_NAMES),
+        "\t".join(AWKWARD_NAMES) + "\n" + "\t".join("1" for _ in AWKWARD_NAMES),
+    ],
+)
+def test_names_are_kept_as_typed(text):
+    assert list(read(text)) == [dict.fromkeys(AWKWARD_NAMES, 1)]
+
+
+@pytest.mark.parametrize("value", ["7", "-0.1", "inf", "abc"])
+@pytest.mark.parametrize(
+    "template",
+    [
+        "# note\na:0.5 b:0.5\na:0.5 b:{}\n",
+        "a(0.5)\n\nb({}) a(0.5)\n",
+        "a b:0.5 0.5\na b:0.5 0.5\na b:0.5 {}\n",
+        "tid,item,p\n\n1,b,{}\n2,a,0.5\n",
+        "a,b\n0.5,0.5\n0.5,{}\n",
+    ],
+)
+def test_a_bad_probability_is_told_with_its_line(template, value):
+    with pytest.raises(LineError, match=f'^Line 3: .*"{value}"'):
+        read(template.format(value))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a(0.5) b(0.5)\na(0.5) b(0.", r'Line 2: "b\(0."'),
+        ("a(0.5) b(0.5)\na(0.5) b(0.4", r'Line 2: "b\(0.4"'),
+        ("a:0.5 b:0.5\na:0.5 b:", 'Line 2: "b:"'),
+        ("a:0.5 b:0.5\na:0.5 b", 'Line 2: "b"'),
+        ("a:0.5 b:0.5\na:0.5 b:0.", "Line 2: .*cut off"),
+        ("t1 {a:0.5}\nt2 {a:0.5, b:0.5", "Line 2: .*closing"),
+        ("a b:0.5 0.5\na b:0.5 0.5\na b:0.5", "Line 3: .*2 items and 1 prob"),
+        (LONG + "4,a", "Line 7: .*2 cells"),
+        (LONG + "4,a,0,5\n", "Line 7: .*4 cells"),
+        ('tid,item\n1,a\n2,"b\n3,c\n', "Line 3: a quote"),
+        ('tid,item,p\n1,"two\nlines",1\n2,a,9\n', "Line 4: "),
+        ("tid,item\n1,a\n,b\n", "Line 3: .*no transaction"),
+        ("a:85 b:90\n", "Line 1: .*85%"),
+        ("a:abc b:0.5\n", 'Line 1: .*"abc"'),
+        ("a,b\n85,90\n70,0\n", "Line 2: .*85%"),
+        (LONG + "Total,,3.15\n", 'Line 7: .*"3.15"'),
+        ("22-0.9 88-0.5\n22-0.4\n", 'Line 1: "22-0.9".*shapes'),
+        ("A B C 0.5\nB C 0.6\n", 'Line 1: "0.5".*shapes'),
+        ("A B 0.5\nB C 0.6\n", 'Line 1: "0.5".*shapes'),
+        ("ABC(0.6)[0.5]\nBC(0.7)[0.5]\n", "Line 1: .*shapes"),
+        ("2\n1\t2\t1 0.9 4 0.7\n2\t1\t2 0.8\n", "Line 2: .*shapes"),
+        ("a 0.9, b 0.8\nb 0.5\n", "Line 1: .*shapes"),
+        ("0.5,0.1\n0.2,0.9\n", "Line 1: .*shapes"),
+        ("0 1 1\n1 0 1\n", "Line 1: .*header"),
+        ("a:0.9,b:0.8\n" * 50 + "a:0.9 b:0.8\n", "Line 51: "),
+        ("a b\n" * 300 + "a:0.5\n", "Line 301: "),
+        ("", "no transactions"),
+        ("tid,item,p\n", "no transactions"),
+        ("a,a\n0.5,1\n", "2 columns are named"),
+    ],
+)
+def test_refusals(text, message):
+    with pytest.raises(ufim.UfimError, match=message):
+        read(text)
+
+
+def test_the_shape_can_be_overridden():
+    assert list(read("0.5 a:1\n", format="baskets")) == [{"0.5": 1, "a:1": 1}]
+    assert list(read("1,5\n1,7\n2,5\n", format="long")) == [{"5": 1, "7": 1}, {"5": 1}]
+    assert list(read("a\n0.5\n", format="wide")) == [{"a": 0.5}]
+    with pytest.raises(ufim.UfimError, match="pairs, split, baskets"):
+        read("a", format="sideways")
+
+
+def test_unclear_columns_are_listed_and_can_be_named():
+    text = "start,site,offset,common_name,confidence\n2024-05-01 06:00,A,3,wren,0.5\n2024-05-01 06:00,B,9,wren,0.7\n"
+    with pytest.raises(UnclearColumns, match="start, site, offset") as caught:
+        read(text)
+    guess = Columns((), "common_name", "confidence", "start")
+    assert (caught.value.columns[1], caught.value.guess) == ("site", guess)
+    seen = recognise(text.encode())
+    assert (seen.chosen, seen.preview.shape) == (guess, (2, 5))
+    assert "transaction" in seen.unclear
+    db = read(text, transaction=["start", "SITE"])
+    assert (list(db), db.label(1)) == ([{"wren": 0.5}, {"wren": 0.7}], "2024-05-01 06:00 B")
+    with pytest.raises(UnclearColumns, match='Did you mean "site"'):
+        read(text, transaction="sight")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "foo,bar,baz\nx,a,0.5\nx,b,0.5\ny,a,0.1\n",
+        "foo,bar\n2,15\n2,16\n3,15\n",
+        "Kunde,Ware\n" + "ann,brot\nann,milch\nbob,brot\n" * 2,
+        "tid,item,shop,weight\n1,a,x,0.5\n1,b,x,0.7\n",
+    ],
+)
+def test_columns_are_not_guessed(text):
+    with pytest.raises(UnclearColumns):
+        read(text)
+
+
+def test_a_probability_column_can_be_declined():
+    assert list(read(LONG, probability=""))[0] == {"a": 1, "b": 1}
+
+
+def test_notes():
+    assert "Repeats of an item within a transaction: 1." in read("a(0.6) a(0.6)").notes[0]
+    assert '"Wren" and "wren"' in read("wren:1 Wren:1").notes[0]
+    assert "without a probability" in read(LONG + "3,b,n/a\n").notes[0]
+
+
+def test_accents_are_one_name_however_they_are_stored():
+    assert read(f"crème:0.5\n{unicodedata.normalize('NFD', 'crème')}:0.5").items == ("crème",)
+
+
+def test_encodings():
+    for encoding in ("cp1252", "utf-16", "utf-16-le"):
+        data = "a:1\ncrème:0.5\n".encode(encoding)
+        assert ufim.read(data, encoding=encoding).items == ("a", "crème")
+        with pytest.raises(ufim.UfimError, match="encoding="):
+            ufim.read(data)
+    with pytest.raises(ufim.UfimError, match="no encoding"):
+        read("a", encoding="klingon")
+
+
+def test_sources(tmp_path):
+    (path := tmp_path / "data.gz").write_bytes(gzip.compress(LONG.encode()))
+    pl.read_csv(LONG.encode()).write_parquet(parquet := io.BytesIO())
+    for source in (path, str(path), io.StringIO(LONG), parquet):
+        assert list(ufim.read(source)) == UNCERTAIN
+    for damaged in (path.read_bytes()[:-9], parquet.getvalue()[:-9], workbook([["a"]])[:-30]):
+        with pytest.raises(ufim.UfimError, match=r"damaged|not a workbook"):
+            ufim.read(damaged)
+    with pytest.raises(ufim.UfimError, match="No such file"):
+        ufim.read(tmp_path / "absent.csv")
+
+
+def test_the_unpacked_size_is_limited(monkeypatch):
+    monkeypatch.setattr(sources, "MAX_UNPACKED", 1000)
+    pl.DataFrame({"a": [0.5] * 1000}).write_parquet(parquet := io.BytesIO())
+    for data in (gzip.compress(b"a b\n" * 1000), workbook([["a"]]), parquet.getvalue()):
+        with pytest.raises(ufim.UfimError, match="once unpacked"):
+            ufim.read(data)
+
+
+def test_workbooks():
+    day = datetime(2024, 1, 31)
+    rows = [["A title"], [], ["TID", "Item", "Prob", "Date"], [1, "007", 0.1234567890123, day], [1, 7, "85%", day]]
+    db = ufim.read(workbook(rows))
+    assert (list(db), db.batches(period="day").names) == ([{"007": 0.1234567890123, "7": 0.85}], ["2024-01-31"])
+    with pytest.raises(LineError, match="Line 6"):
+        ufim.read(workbook([*rows, [2, "a", 3, day]]))
+    assert list(ufim.read(workbook([list(row) for row in CERTAIN]))) == CERTAIN
+    assert list(ufim.read(workbook([["a:0.9 b:0.5"], ["b:1 c:0.25"], ["a:0.5"]]))) == UNCERTAIN
+
+
+def test_blocks_join_up(monkeypatch):
+    monkeypatch.setattr(lines, "_BLOCK_CHARACTERS", 50)
+    text = "".join(f"t{n} i{n % 7}:0.5 j{n}:1\n\n" for n in range(100))
+    assert list(read(text)) == [{f"i{n % 7}": 0.5, f"j{n}": 1} for n in range(100)]
+    with pytest.raises(LineError, match="Line 201"):
+        read(text + "t100 a:2\n")
+
+
+FRAGMENTS = [
+    *"ab1 \t,;:(){}[]\"'%#@|\\\n\n\n\r\0é",
+    "0.5",
+    "0,5",
+    "t1",
+    "nan",
+    "tid",
+    "item",
+    "items",
+    "p",
+    "2024-01-31",
+]
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join) | st.text(max_size=30),
+    st.sampled_from(["", "", "a:0.5 b:1\n", "a(1)\n", "tid,item,p\n", "a,b\n0,1\n"]),
+    st.sampled_from([None, None, None, *SHAPES]),
+)
+def test_any_text_gives_data_or_a_plain_error(text, start, shape):
+    try:
+        db = read(start + text, format=shape)
+    except ufim.UfimError as error:
+        assert str(error)
+    else:
+        assert ((db.probabilities > 0) & (db.probabilities <= 1)).all()
+        assert all(db.items) and list(db.items) == sorted(set(db.items))
+        assert recognise((start + text).encode(), format=shape).shape in SHAPES
