@@ -78,7 +78,7 @@ class Frame:
                 yield from panel.pieces()
             yield "</div>"
         yield '<div class="column side">'
-        for panel in (Panel("Pseudocode", self.code), *self.aside):
+        for panel in (Panel("Pseudocode", self.code), *self.aside) if self.code else self.aside:
             yield from panel.pieces()
         yield "</div>"
 
@@ -89,8 +89,10 @@ class Lesson:
     `notes` stay in view throughout: a paper's errata, for one. Past the limit, `LessonTooLarge` is raised.
     """
 
-    def __init__(self, title: str, frames: Iterable[Frame], notes: Sequence[str] = ()) -> None:
+    def __init__(self, title: str, frames: Iterable[Frame], notes: Sequence[str] = (), start: int = 0) -> None:
         self.title = title
+        self.start = start
+        """The step at which it opens, counted from 0."""
         self.frames = at_most(MAX_FRAMES, frames)
         self.notes = tuple(notes)
 
@@ -98,7 +100,7 @@ class Lesson:
         return f"<Lesson: {self.title}, {len(self.frames):,} steps>"
 
     @cached_property
-    def payload(self) -> dict[str, str]:
+    def payload(self) -> dict[str, str | int]:
         """What the player is handed: all frames, compressed, and a name under which to keep its place."""
         pool: dict[str, int] = {}
         frames = [
@@ -115,7 +117,8 @@ class Lesson:
         ]
         text = json.dumps({"notes": self.notes, "pool": list(pool), "frames": frames}, separators=(",", ":"))
         packed = zlib.compress(text.encode())
-        return {"name": hashlib.sha256(packed).hexdigest()[:16], "packed": base64.b64encode(packed).decode()}
+        name = hashlib.sha256(packed).hexdigest()[:16]
+        return {"name": name, "start": self.start, "packed": base64.b64encode(packed).decode()}
 
     def to_html(self) -> str:
         """A page that holds the player and every frame, and asks the network for nothing."""
