@@ -62,7 +62,7 @@ def extensible(job: Job, own: Walker, parent: Record) -> bool:
     return (
         0 < parent.child < parent.paired
         and passes(job, own, own.candidates[at].support, length + 1)
-        and budgets.can_grow(job, own, length, at, 1)
+        and budgets.can_grow(job, own, length, at)
     )
 
 
@@ -129,15 +129,16 @@ def _sort(keys: Floats, values: Ints) -> None:
 @inlined
 def _count_paired(job: Job, own: Walker, parent: Record, frame: Record) -> int:
     """One more than the last candidate that may have an extension. Two that fail together in the parent fail here."""
+    if frame.size < 2 or not budgets.affords_two_more(job, own, frame.length):
+        return 0
+    if not parent.dense:
+        return frame.size
     picked = own.scratch.picked
     for place in range(frame.size - 1, 0, -1):
-        if budgets.can_grow(job, own, frame.length, frame.first + frame.size - 1, 2) or place == frame.size - 1:
-            if not parent.dense:
+        for other in picked[:place]:
+            pair = max(picked[place], other) * (parent.paired + 3) + min(picked[place], other)
+            if passes(job, own, own.table.columns[parent.pairs + pair], frame.length + 2):
                 return place + 1
-            for other in picked[:place]:
-                pair = max(picked[place], other) * (parent.paired + 3) + min(picked[place], other)
-                if passes(job, own, own.table.columns[parent.pairs + pair], frame.length + 2):
-                    return place + 1
     return 0
 
 

@@ -26,11 +26,19 @@ def first_unmet(job: Job, own: Walker, length: int) -> int:
 
 
 @inlined
-def can_grow(job: Job, own: Walker, length: int, candidate: int, more: int) -> bool:
-    """Whether the path might be valid with at least `more` of the candidates before this one."""
+def can_grow(job: Job, own: Walker, length: int, candidate: int) -> bool:
+    """Whether the path might be valid with one or more of the candidates before this one."""
     for budget in range(len(job.limits)):
-        best = own.hopes[candidate, budget] + more * job.cheapest[budget]
+        best = own.hopes[candidate, budget] + job.cheapest[budget]
         if own.spent[length, budget] + best > job.limits[budget]:
+            return False
+    return True
+
+
+@inlined
+def affords_two_more(job: Job, own: Walker, length: int) -> bool:
+    for budget in range(len(job.limits)):
+        if job.cheapest[budget] > 0 and own.spent[length, budget] + 2 * job.cheapest[budget] > job.limits[budget]:
             return False
     return True
 

@@ -12,6 +12,8 @@ Records = Any
 """A structured array, whose fields kernels reach as attributes."""
 Record = Any
 
+FIRST_ROOM = 1 << 16
+
 
 def _record(integers: str, reals: str = "") -> np.dtype:
     return np.dtype([(name, "i8") for name in integers.split()] + [(name, "f8") for name in reals.split()])
@@ -164,11 +166,11 @@ def new_walker(job: Job, longest: int, rows: int) -> Walker:
         frames=records(longest + 2, FRAME),
         path=np.empty(longest + 2, np.int64),
         spent=np.zeros((longest + 2, budgets)),
-        candidates=records(2 * items + 1024, CANDIDATE),
-        hopes=np.zeros((2 * items + 1024, budgets)),
-        table=empty_table(1 << 16, 1 << 19),
+        candidates=records(items + FIRST_ROOM // 64, CANDIDATE),
+        hopes=np.zeros((items + FIRST_ROOM // 64, budgets)),
+        table=empty_table(FIRST_ROOM, 8 * FIRST_ROOM),
         scratch=new_scratch(items, rows),
-        log=np.empty(1 << 18, LOG_ENTRY).view(np.recarray),
+        log=np.empty(4 * FIRST_ROOM, LOG_ENTRY).view(np.recarray),
         heap=np.empty(job.settings[0].top, np.int64),
         covers=Covers(records(0, MAXIMAL_SET), records(0, MEMBER), np.full(items, -1), np.empty(0, np.int64)),
     )

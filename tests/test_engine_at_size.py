@@ -1,0 +1,191 @@
+"""Data large enough to reach what tiny data does not: sparse frames, packing, merging, growth and threads."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from scipy.stats import poisson_binom
+
+import ufim
+from tests import oracle
+from ufim.engine import supports
+from ufim.model.distribution import probabilistic_support, support_distribution
+from ufim.model.maximal import maximal_among
+from ufim.model.progress import silent
+from ufim.model.tolerances import support_rank
+
+# name: transactions, each item's share of them, lowest probability, min_count
+SHAPES = {
+    "sparse": (6000, 0.3 / np.arange(1, 701) ** 0.6, 0.4, 3),
+    "dense": (2500, np.linspace(0.95, 0.3, 18), 0.6, 110),
+    "certain": (700, np.linspace(0.97, 0.2, 16), 1, 110),
+    "certain and wide": (900, np.linspace(0.25, 0.05, 90), 1, 9),
+    "nearly certain": (300, np.ones(11), 0.99, 292),
+}
+
+
+@cache
+def made(shape):
+    size, shares, lowest, min_count = SHAPES[shape]
+    rng = np.random.default_rng(len(shape))
+    matrix = (rng.random((size, len(shares))) < shares) * rng.uniform(lowest, 1, (size, len(shares))).round(2)
+    rows, codes = matrix.nonzero()
+    db = ufim.Database.from_cells(size, [f"{item:03}" for item in range(len(shares))], rows, codes, matrix[rows, codes])
+    return replace(db, attributes={"v": rng.integers(-5, 15, len(shares)).astype(float)}), matrix, min_count
+
+
+def plain_miner(matrix, least, weights=None):
+    """{ids: each transaction's chance, where it has one} for the itemsets of at least this expected support."""
+    found = {}
+
+    def grow(prefix, rows, chances, items):
+        items = items[chances @ matrix[np.ix_(rows, items)] >= least * (1 - 1e-9)]
+        for place, item in enumerate(items):
+            joint = chances * matrix[rows, item]
+            found[(*prefix, item)] = joint[joint > 0]
+            grow((*prefix, item), rows[joint > 0], joint[joint > 0], items[place + 1 :])
+
+    grow((), np.arange(len(matrix)), np.ones(len(matrix)) if weights is None else weights, np.arange(matrix.shape[1]))
+    return found
+
+
+@cache
+def frequent(shape):
+    _, matrix, min_count = made(shape)
+    return plain_miner(matrix, min_count)
+
+
+def assert_same(found, expected):
+    assert len(found) == len(expected) > 0
+    ours = {found.ids(row): support for row, support in enumerate(found.expected_support)}
+    assert ours.keys() == expected.keys()
+    np.testing.assert_allclose(list(ours.values()), [expected[ids].sum() for ids in ours], rtol=1e-12)
+
+
+def maximal_of(itemsets):
+    kept = []
+    for ids in sorted(itemsets, key=len, reverse=True):
+        mask = sum(1 << int(item) for item in ids)
+        if not any(mask & other == mask for other, _ in kept):
+            kept.append((mask, ids))
+    return {ids: itemsets[ids] for _, ids in kept}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_expected_support(shape):
+    db, _, min_count = made(shape)
+    found = ufim.mine(db, min_count=min_count)
+    assert_same(found, frequent(shape))
+    keys = [(-rank, len(names), names) for names, rank in zip(found, support_rank(found.expected_support), strict=True)]
+    assert keys == sorted(keys)
+    np.testing.assert_allclose(supports(db, found), found.expected_support, rtol=1e-12)
+    assert_same(ufim.mine(db, min_count=min_count, maximal=True), maximal_of(frequent(shape)))
+    for top in (30, len(found) - 1):
+        assert list(ufim.mine(db, top=top)) == list(found[:top])
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("where", ["max(v) >= 13", "avg(v) < 2 and min(v) > -5", "sum(v) > 18", "sum(v) <= 6"])
+def test_constraints(shape, where):
+    db, _, min_count = made(shape)
+    found, everything = ufim.mine(db, min_count=min_count, where=where), ufim.mine(db, min_count=min_count)
+    valid = everything.take(found.task.valid(everything.offsets, everything.item_ids))
+    oracle.assert_same(found, valid.to_dict())
+    if len(valid):
+        maximal = maximal_of({ids: frequent(shape)[ids] for ids in map(valid.ids, range(len(valid)))})
+        assert_same(ufim.mine(db, min_count=min_count, where=where, maximal=True), maximal)
+
+
+@pytest.mark.parametrize("shape", ["sparse", "dense", "nearly certain"])
+@pytest.mark.parametrize("tau", [0.05, 0.9])
+def test_probabilistic_support(shape, tau):
+    db, matrix, _ = made(shape)
+    count = {"sparse": 8, "dense": 220, "nearly certain": 293}[shape]
+    likely = plain_miner(matrix, count - 2 * count**0.5 + 1)
+    expected = {ids: chances for ids, chances in likely.items() if support_distribution(chances)[count:].sum() >= tau}
+    found = ufim.mine(db, min_count=count, min_probability=tau)
+    assert_same(found, expected)
+    assert_same(ufim.mine(db, min_count=count, min_probability=tau, maximal=True), maximal_of(expected))
+    some = found[:: len(found) // 20 + 1]
+    for row in range(len(some)):
+        chances = expected[some.ids(row)]
+        assert some.frequent_probability[row] == pytest.approx(poisson_binom.sf(count - 1, chances), abs=1e-10)
+        assert some.probabilistic_support[row] == probabilistic_support(chances, tau)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_probability_is_told_from_one_a_millionth_away(seed):
+    rng = np.random.default_rng(seed)
+    chances = rng.beta(*rng.choice([0.2, 1, 8], 2), rng.choice([150, 3000])).clip(1e-6)
+    tails = np.cumsum(support_distribution(chances, 1e-30)[::-1])[::-1]
+    db = ufim.Database.from_transactions({"a": chance} for chance in chances)
+    for tau in (1e-25, 1e-7, 0.01, 0.5, 0.9, 0.9999):
+        count = np.count_nonzero(tails[1:] >= tau)
+        if count and tails[count] < 0.999998:
+            for factor, found in ((1 - 1e-6, 1), (1 + 1e-6, 0)):
+                assert len(ufim.mine(db, min_count=count, min_probability=tails[count] * factor)) == found
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_conditions_prune_nothing_that_a_filter_keeps(seed):
+    rng = np.random.default_rng(seed)
+    n_items, size = rng.integers(8, 14), rng.choice([3, 30, 300])
+    matrix = (rng.random((size, n_items)) < rng.uniform(0.1, 1.3)) * rng.uniform(
+        rng.choice([0.5, 1]), 1, (size, n_items)
+    )
+    rows, codes = matrix.nonzero()
+    db = ufim.Database.from_cells(size, [f"{item:02}" for item in range(n_items)], rows, codes, matrix[rows, codes])
+    db = replace(db, attributes={"v": rng.integers(rng.choice([-6, 0, 1]), 9, n_items).astype(float)})
+    threshold = {"min_count": rng.uniform(0.01, 0.2) * size, "min_probability": rng.choice([None, None, 0.2, 0.8])}
+    everything = ufim.mine(db, **threshold)
+    for _ in range(12):
+        aggregates = rng.choice(["min", "max", "avg", "sum", "sum"], rng.integers(3))
+        bounds = [rng.integers(-3, 40 if aggregate == "sum" else 9) for aggregate in aggregates]
+        where = [
+            f"{each}(v) {rng.choice(list(oracle.COMPARE))} {c}" for each, c in zip(aggregates, bounds, strict=True)
+        ]
+        min_len = rng.choice([1, 1, 2, 5, 8])
+        conditions = {"where": " and ".join(where), "min_len": min_len, "max_len": min_len + rng.choice([0, 2, 20])}
+        conditions["include"] = rng.choice(db.items, rng.choice([0, 0, 1, 2]))
+        found = ufim.mine(db, **threshold, **conditions)
+        valid = everything.take(found.task.valid(everything.offsets, everything.item_ids))
+        assert np.array_equal(found.item_ids, valid.item_ids)
+        maximal = ufim.mine(db, maximal=True, **threshold, **conditions)
+        assert np.array_equal(maximal.item_ids, valid.take(maximal_among(valid, silent)).item_ids)
+        if len(valid) and not threshold["min_probability"]:
+            top = len(valid) // 2 + 1
+            assert np.array_equal(ufim.mine(db, top=top, **conditions).item_ids, valid[:top].item_ids)
+
+
+@pytest.mark.parametrize("shape", ["sparse", "certain"])
+def test_weights(shape):
+    db, matrix, min_count = made(shape)
+    weights = 0.5 ** (np.arange(len(db)) % 3)
+    assert_same(ufim.mine(replace(db, weights=weights), min_count=min_count), plain_miner(matrix, min_count, weights))
+
+
+@pytest.mark.parametrize("shape", ["sparse", "dense"])
+def test_results_do_not_depend_on_threads(shape, monkeypatch):
+    db, _, min_count = made(shape)
+    first = ufim.mine(db, min_count=min_count)
+    for threads in (1, 7):
+        monkeypatch.setattr("numba.config.NUMBA_NUM_THREADS", threads)
+        with ThreadPoolExecutor(3) as visitors:
+            for found in visitors.map(lambda _: ufim.mine(db, min_count=min_count), range(3)):
+                assert np.array_equal(found.item_ids, first.item_ids)
+                assert np.array_equal(found.expected_support, first.expected_support)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_search_goes_on_after_its_arrays_grow(shape, monkeypatch):
+    monkeypatch.setattr("ufim.engine.state.FIRST_ROOM", 1)
+    db, _, min_count = made(shape)
+    assert_same(ufim.mine(db, min_count=min_count), frequent(shape))
+
+
+def test_a_large_top_starts_from_a_smaller_one():
+    db = ufim.generate(20_000, items=300, seed=3)
+    found = ufim.mine(db, min_count=1.4)
+    assert np.array_equal(ufim.mine(db, top=25_000).item_ids, found[:25_000].item_ids)
