@@ -153,10 +153,8 @@ def _reason(facts: Explanation, ids: tuple[int, ...], progress: Progress) -> tup
         best = answer(task, progress=progress)
         places = np.flatnonzero(best.containing(facts.items) & (best.lengths == len(ids)))
         if len(places):
-            return (
-                True,
-                f"is in the result: its expected support {_value(facts)} is number {places[0] + 1:,} of the top {query.top:,}",
-            )
+            place = f"number {places[0] + 1:,} of the top {query.top:,}"
+            return True, f"is in the result: {_measured(facts)} is {place}"
         last = f"{_braced(best[-1])} at {best.expected_support[-1]:.6g}"
         return False, f"is not among the top {query.top:,}: at {_value(facts)} it comes after the last of them, {last}"
     also = ", and it meets every condition" if facts.verdicts else ""

@@ -5,13 +5,13 @@ import time
 from array import array
 from collections import defaultdict
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
-from ufim.model.arrays import Mask, offsets_of
+from ufim.model.arrays import offsets_of
 from ufim.model.errors import TooManyItemsets, UfimError
 from ufim.model.itemsets import Itemsets
+from ufim.model.maximal import maximal_among
 from ufim.model.progress import REPORT_SECONDS, Progress, silent
 from ufim.model.query import DEFAULT_LIMIT
 from ufim.model.task import Task
@@ -41,7 +41,7 @@ def drain(steps: Steps, task: Task, progress: Progress = silent) -> Itemsets:
             due = time.monotonic() + REPORT_SECONDS
     found = kept.itemsets()
     if task.query.maximal:
-        found = found.take(_maximal(found, progress))
+        found = found.take(maximal_among(found, progress))
     if len(found) > task.query.limit:
         raise TooManyItemsets(task.query.limit)
     return replace(found.in_order(), work={label: count for label, count in work.items() if label})
@@ -120,23 +120,3 @@ class _Kept:
             raise TooManyItemsets(self.task.query.limit)
         if len(self.supports) > _most_listed(self.task):
             raise _too_many(self.task)
-
-
-def _maximal(found: Itemsets, progress: Progress) -> Mask:
-    """Which itemsets have no superset among the others. From the longest down, against the maximal ones so far."""
-    holders = [0] * len(found.items)  # For each item, one bit for each maximal itemset that holds it.
-    maximal = np.zeros(len(found), bool)
-    bounds, next_bit = list(pairwise(found.offsets.tolist())), 1
-    for done, row in enumerate(np.argsort(-found.lengths, kind="stable").tolist()):
-        ids = found.item_ids[slice(*bounds[row])].tolist()
-        covering = next_bit - 1
-        for item in ids:
-            covering &= holders[item]
-        if not covering:
-            maximal[row] = True
-            for item in ids:
-                holders[item] |= next_bit
-            next_bit <<= 1
-        if done % _ITEMSETS_BETWEEN_FILTERINGS == 0:
-            progress(done / len(found), "Keeping the maximal itemsets")
-    return maximal
