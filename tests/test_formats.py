@@ -63,6 +63,7 @@ SPELLINGS = [
     ("wide", "id,a,b,c\nx,0.9,0.5,\ny,,1,0.25\nz,0.5,,\n"),
     ("wide", ",a,b,c\n0,0.9,0.5,NA\n1,NA,1,0.25\n2,0.5,NA,NA\n"),
     ("wide", "a;b;c\n0,9;0,5;0\n0;1;0,25\n0,5;0;0\n;;\n"),
+    ("wide", "a,b,c,remarks\n-,-,-,\n0.9,0.5,0,late\n0,1,0.25,\n0.5,0,0,checked\n"),
     ("wide", "when,a,b,c\n2024-01-01,0.9,0.5,0\n2024-01-01,0,1,0.25\n2024-01-02,0.5,0,0\n"),
 ]
 
@@ -97,7 +98,7 @@ def read(text, **options):
 def workbook(rows):
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"default_date_format": "yyyy-mm-dd"}) as book:
-        book.add_worksheet("empty")
+        book.add_worksheet("cover").write(0, 0, "Exported from the till")
         sheet = book.add_worksheet()
         for at, row in enumerate(rows):
             sheet.write_row(at, 0, row)
@@ -197,6 +198,7 @@ def test_a_bad_probability_is_told_with_its_line(template, value):
         ("0 1 1\n1 0 1\n", "Line 1: .*header"),
         ("a:0.9,b:0.8\n" * 50 + "a:0.9 b:0.8\n", "Line 51: "),
         ("a b\n" * 300 + "a:0.5\n", "Line 301: "),
+        ('a,"two\nlines"\nb,c\n', "Line 1: "),
         ("", "no transactions"),
         ("tid,item,p\n", "no transactions"),
         ("a,a\n0.5,1\n", "2 columns are named"),
@@ -245,12 +247,13 @@ def test_columns_are_not_guessed(text):
 
 
 def test_a_probability_column_can_be_declined():
-    assert list(read(LONG, probability=""))[0] == {"a": 1, "b": 1}
+    assert read(LONG, probability="").transaction(0) == {"a": 1, "b": 1}
 
 
 def test_notes():
     assert "Repeats of an item within a transaction: 1." in read("a(0.6) a(0.6)").notes[0]
     assert '"Wren" and "wren"' in read("wren:1 Wren:1").notes[0]
+    assert "If it is a title" in read("Sales\n\na,b\nb,c\na,c\n").notes[0]
     assert "without a probability" in read(LONG + "3,b,n/a\n").notes[0]
 
 
@@ -293,6 +296,7 @@ def test_workbooks():
     rows = [["A title"], [], ["TID", "Item", "Prob", "Date"], [1, "007", 0.1234567890123, day], [1, 7, "85%", day]]
     db = ufim.read(workbook(rows))
     assert (list(db), db.batches(period="day").names) == ([{"007": 0.1234567890123, "7": 0.85}], ["2024-01-31"])
+    assert 'the largest was read: "Sheet2"' in db.notes[0]
     with pytest.raises(LineError, match="Line 6"):
         ufim.read(workbook([*rows, [2, "a", 3, day]]))
     assert list(ufim.read(workbook([list(row) for row in CERTAIN]))) == CERTAIN

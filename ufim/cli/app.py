@@ -7,12 +7,12 @@ import typer
 
 from ufim.cli.generate import generate
 from ufim.cli.messages import say, with_flags
-from ufim.cli.mine import mine, rules
+from ufim.cli.mine import explain, mine, rules
 from ufim.cli.options import spread
 from ufim.cli.stream import stream
 from ufim.model.errors import UfimError
 
-COMMANDS = {command.__name__: command for command in (mine, rules, stream, generate)}
+COMMANDS = {command.__name__: command for command in (mine, rules, explain, stream, generate)}
 
 # Plain help spares the time that Rich takes to load.
 app = typer.Typer(

@@ -58,7 +58,7 @@ class Reporter:
         self.restart()
 
     def restart(self) -> None:
-        self._started = self._logged = time.monotonic()
+        self._started = self._due = time.monotonic()
 
     def __call__(self, share: float, doing: str) -> None:
         now = time.monotonic()
@@ -67,8 +67,10 @@ class Reporter:
         line = printable(f"{doing} {share:.0%}" if share else doing)
         if sys.stderr.isatty():
             print(_CLEAR_LINE + line[: shutil.get_terminal_size().columns - 1], end="", file=sys.stderr, flush=True)
-        elif doing.partition(" ")[0] != self._doing or now - self._logged > _SECONDS_BETWEEN_LOG_LINES:
-            self._doing, self._logged = doing.partition(" ")[0], now
+        elif (work := doing.partition(" ")[0]) != self._doing:  # a log names only the work that lasts
+            self._doing, self._due = work, now + _QUIET_SECONDS
+        elif now > self._due:
+            self._due = now + _SECONDS_BETWEEN_LOG_LINES
             say(line)
 
     def tell(self, notes: Iterable[str]) -> None:

@@ -1,13 +1,13 @@
 """`ufim mine`, and the two commands that go on from it: `rules` and `explain`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import ufim
-from ufim.cli.inout import chosen_format, counted, deliver, load
+from ufim.cli.inout import chosen_format, counted, deliver, emit, load
 from ufim.cli.messages import Reporter
 from ufim.cli.options import Algorithm, File, Output, Question, Reading, share_option, text_option
 from ufim.model.errors import UfimError
@@ -67,12 +67,34 @@ def rules(
     db = load(file, reading, report)
     found = ufim.mine(db, algorithm=algorithm, progress=report, **keywords)
     given = {"min_confidence": min_confidence, "limit": question.limit}
-    made = ufim.rules(db, found, **{name: value for name, value in given.items() if value is not None})
+    made = ufim.rules(db, found, progress=report, **{name: value for name, value in given.items() if value is not None})
     report.tell([f"{counted(len(made), 'rule')} from {counted(len(found), 'itemset')}.", *found.notes])
     deliver(made, format, output)
 
 
-def _checked(question: Question) -> dict:
+def explain(
+    file: File,
+    names: Annotated[list[str] | None, Argument(metavar="ITEM...", help="The itemset.", show_default=False)] = None,
+    *,
+    items: Annotated[list[str] | None, text_option("ITEM", "The same as an ITEM argument. Repeatable.")] = None,
+    question: Question,
+    reading: Reading,
+    output: Output,
+) -> None:
+    """Say why an itemset is in the result, or is not.
+
+    Takes the flags of `ufim mine`, and writes text, or json with --to json.
+    """
+    from ufim.cli.explanations import as_json, as_text
+
+    report, keywords = Reporter(output.quiet), _checked(question)
+    named = output if output.to or str(output.output).lower().endswith(".json") else replace(output, to="table")
+    format = chosen_format(named, [file, reading.attributes], ["table", "json"])
+    why = ufim.explain(load(file, reading, report), [*(names or []), *(items or [])], progress=report, **keywords)
+    emit(f"{as_json(why) if format == 'json' else as_text(why)}\n".encode(), output)
+
+
+def _checked(question: Question) -> dict[str, Any]:
     """The keywords, refused now if they are wrong, before a large file is read."""
     from ufim.model.query import Query
 

@@ -28,7 +28,7 @@ def table(result: Any, most: int | None, marks: Sequence[str] = (), **options: A
     """Itemsets or rules, with at most this many rows. Each row can have a mark before its names."""
     if not len(result):
         return ""
-    frame = result.take(slice(most)).to_polars(**options)
+    frame = result[:most].to_polars(**options)
     sets = [column for column in frame if column.dtype == pl.List]
     numbers = [column for column in frame if column.dtype != pl.List and column.name not in _LEFT_OUT]
     names = [" → ".join(map(itemset_text, sides)) for sides in zip(*(each.to_list() for each in sets), strict=True)]

@@ -44,14 +44,14 @@ class BatchReader:
 
     def from_file(self, source: Source, progress: Progress = silent) -> Iterator[Database]:
         """In time order. If a line is bad, the batches that end before it come first, in the file's order."""
-        content = content_of(source, self.encoding)
+        content, notes = content_of(source, self.encoding)
         try:
             db = parse_content(content, self.shape, self.columns, progress)
         except LineError:
             yield from self._from_texts([content] if isinstance(content, str) else [])
             raise
         for at, batch in enumerate(db.batches(self.size, period=self.period, window=self.window)):
-            yield batch if at else batch.with_notes(*db.notes)
+            yield batch if at else batch.with_notes(*db.notes, *notes)
 
     def from_stream(self, stream: io.BufferedReader) -> Iterator[Database]:
         """In the order of arrival."""

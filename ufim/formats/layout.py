@@ -55,7 +55,7 @@ def find_layout(text: str, shape: str | None, given: Columns) -> Layout:
         if (names := _unwritten_header(table)) or _has_plain_header(table):
             return _table_layout(table, head, names)
         _refuse_bare_matrix(table)
-    return Layout(dialect, body[0].start, body[0].number, _skipped(head, body[0]))
+    return Layout(dialect, body[0].start, body[0].number, (*_skipped(head, body[0]), *_doubted(body, dialect)))
 
 
 def _table_layout(table: Sketch, head: list[Line], names: list[str] | None) -> Layout:
@@ -70,6 +70,15 @@ def _skipped(head: list[Line], first: Line) -> tuple[str, ...]:
     if first == head[0]:
         return ()
     return (f"Skipped as a heading: {shown(head[0].text.strip())}{' and more' * (first != head[1])}.",)
+
+
+def _doubted(body: list[Line], dialect: Dialect) -> tuple[str, ...]:
+    """A title above baskets cannot be told from a basket of one rare item."""
+    first, rest = body[0].text.strip(" \t,;"), [line.text for line in body[1:]]
+    alone = dialect.shape == "baskets" and dialect.separator != " " and dialect.separator not in first
+    if alone and len(rest) > 2 and all(dialect.separator in line and first not in line for line in rest):
+        return (f"The first line, {shown(first)}, is read as a basket. If it is a title, start it with #.",)
+    return ()
 
 
 def _without_titles(head: list[Line]) -> list[Line]:

@@ -113,6 +113,8 @@ class LineParser:
         def is_doubtful(name: str) -> bool:
             if mark:
                 return not name or (not name.startswith('"') and bool(suspect.search(name[:300])))
+            if name.startswith('"') and '"' not in name[1:]:
+                return True
             mixed = self.dialect.separator == " " and not name.startswith('"') and ("," in name or ";" in name)
             return not self.trusted and (mixed or bool(suspect.search(_unquoted(name)[-300:])))
 

@@ -56,7 +56,8 @@ def read(
     check_shape(format)
     given = Columns.of(transaction, item, probability, batch)
     progress(0, "Reading transactions")
-    db = parse_content(content_of(source, encoding), format, given, progress)
+    content, notes = content_of(source, encoding)
+    db = parse_content(content, format, given, progress).with_notes(*notes)
     return add_attributes(db, attributes, encoding=encoding)
 
 
@@ -102,7 +103,7 @@ def recognise(source: Source, *, format: str | None = None, encoding: str | None
     """What `read` would make of a source, given the same keywords. Unclear columns are reported, not raised."""
     check_shape(format)
     given = Columns.of(**columns)
-    content = content_of(source, encoding)
+    content = content_of(source, encoding).body
     if isinstance(content, str):
         layout = find_layout(content, format, given)
         head = [line.text for line in head_of(content[layout.start :])]
@@ -131,7 +132,7 @@ def read_attributes(source: Any, *, items: Collection[str] = (), encoding: str |
     if isinstance(source, Mapping):
         return dict(source)
     try:
-        content = source if hasattr(source, "columns") else content_of(source, encoding)
+        content = source if hasattr(source, "columns") else content_of(source, encoding).body
         if not isinstance(content, str):
             return attribute_tables.from_table(content, items)
         if not (head := head_of(content)):

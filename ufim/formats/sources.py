@@ -7,9 +7,10 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import polars as pl
 
@@ -28,14 +29,19 @@ _BYTES_PER_CELL = 4
 _ENCODING_ADVICE = 'Save the file as UTF-8, or name its encoding with encoding=, such as "cp1252" or "utf-16".'
 
 
-def content_of(source: Source, encoding: str | None) -> str | pl.DataFrame:
+class Content(NamedTuple):
+    body: str | pl.DataFrame
     """A frame for Parquet. Otherwise text whose lines end in a line feed; a worksheet's rows become lines."""
+    notes: tuple[str, ...] = ()
+
+
+def content_of(source: Source, encoding: str | None) -> Content:
     data = unpacked(source)
     if data.startswith(PARQUET) and b"\0" in data:
-        return _parquet(data)
+        return Content(_parquet(data))
     if data.startswith((XLSX, XLS)):
         return _worksheet(data)
-    return Decoder(encoding).decode(data, final=True)
+    return Content(Decoder(encoding).decode(data, final=True))
 
 
 def unpacked(source: Source) -> bytes:
@@ -126,22 +132,24 @@ def _parquet(data: bytes) -> pl.DataFrame:
         raise UfimError("The Parquet file is damaged or cut short.") from None
 
 
-def _worksheet(data: bytes) -> str:
-    """The first sheet that has any cells."""
+def _worksheet(data: bytes) -> Content:
+    """The largest sheet, since a cover or a page of notes often comes first."""
     import fastexcel
 
     try:
         if data.startswith(XLSX):
             _check_size(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()))
         book = fastexcel.read_excel(data)
-        for name in book.sheet_names:
-            cells = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
-            if cells.height and cells.width:
-                exact = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()
-                return _tab_separated(cells, exact)
+        load = partial(book.load_sheet, header_row=None, skip_rows=0)
+        sheets = [sheet for name in book.sheet_names if (sheet := load(name, dtypes="string")).height]
+        if not sheets:
+            return Content("")
+        sheet = max(sheets, key=lambda each: each.height * each.width)
+        text = _tab_separated(sheet.to_polars(), load(sheet.name, dtypes="float").to_polars())
     except (fastexcel.FastExcelError, zipfile.BadZipFile):
         raise UfimError("This is not a workbook that can be read. Save it as .xlsx or CSV; unpack a .zip.") from None
-    return ""
+    note = f"Of the workbook's {len(sheets)} sheets, only the largest was read: {shown(sheet.name)}."
+    return Content(text, (note,) * (len(sheets) > 1))
 
 
 def _tab_separated(cells: pl.DataFrame, exact: pl.DataFrame) -> str:

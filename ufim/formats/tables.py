@@ -19,6 +19,8 @@ from ufim.model.values import RowError, tidy
 FORMULA = r"^'*(?:[=+@\t\r]|-[^0-9]|-.*[^0-9.])"
 """A cell that a spreadsheet would compute. It is written with an apostrophe in front, which reading takes off."""
 
+_BLANKS = ["", "-"]
+
 
 class TableParser:
     """Parses a table's rows, all at once or piece by piece. The first piece settles the columns."""
@@ -54,10 +56,10 @@ def cell_name(cell: str) -> str:
 
 
 def filled_rows(frame: pl.DataFrame) -> pl.Series | None:
-    """Which rows have any text, or None if all do."""
-    if not frame.width or not (frame.to_series() == "").any():
+    """Which rows have more than dashes, or None if all do."""
+    if not frame.width or not frame.to_series().is_in(_BLANKS).any():
         return None
-    filled = frame.select(pl.any_horizontal(pl.all().str.strip_chars() != "")).to_series()
+    filled = frame.select(pl.any_horizontal(~pl.all().str.strip_chars().is_in(_BLANKS))).to_series()
     return None if filled.all() else filled
 
 
@@ -72,7 +74,7 @@ def as_lines(grid: Grid, text: str, first_line: int, kept: pl.Series | None = No
 
 
 def _has_gaps(frame: pl.DataFrame) -> bool:
-    return any((column == "").any() for column in frame)
+    return any(column.is_in(_BLANKS).any() for column in frame)
 
 
 def _lister(sample: pl.DataFrame, columns: Columns) -> LineParser | None:

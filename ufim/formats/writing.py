@@ -22,7 +22,7 @@ FORMATS = {"csv": ".csv", "json": ".json", "parquet": ".parquet", "spmf": ".txt"
 
 _EXTENSIONS = {extension: name for name, extension in FORMATS.items()} | {".spmf": "spmf", ".pq": "parquet"}
 _BARE_NAME = re.compile(r"\w[\w.+/-]*")
-_SPMF_MEASURES = {"expected_support": "SUP", "confidence": "CONF", "lift": "LIFT"}
+_RULE_TAGS = {"support": "SUP", "confidence": "CONF", "lift": "LIFT"}
 
 
 def to_bytes(result: Any, format: str, **options: Any) -> bytes:
@@ -146,7 +146,8 @@ def _spmf(frame: pl.DataFrame) -> bytes:
     sides = pl.concat_str(
         [pl.lit(_joined(frame[name], "", " ", "")) for name in _set_columns(frame)], separator=" ==> "
     )
-    measures = [pl.format(f"#{tag}: {{}}", name) for name, tag in _SPMF_MEASURES.items() if name in frame.columns]
+    tags = _RULE_TAGS if "confidence" in frame.columns else {"expected_support": "SUP"}
+    measures = [pl.format(f"#{tag}: {{}}", name) for name, tag in tags.items()]
     return _lines(frame.select(pl.concat_str(sides, *measures, separator=" ")).to_series()) if len(frame) else b""
 
 

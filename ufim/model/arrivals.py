@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
 import polars as pl
 
 from ufim.model.batches import cut
@@ -34,7 +35,7 @@ def cut_arriving(
         nonlocal told, count, waiting
         batches = cut(db, size, period, window)
         done = len(batches) - keep_last
-        waiting = batches[done:]
+        waiting = [_own_items(batch) for batch in batches[done:]]
         for at in range(done):
             count += 1
             batch = batches[at].with_notes(*list(notes.values())[told:])
@@ -58,6 +59,11 @@ def cut_arriving(
             waiting[-1] = waiting[-1].take(range(len(waiting[-1]) - 1))
     if any(map(len, waiting)):
         yield from release(Database.concat(waiting) if size else _never_earlier(waiting, period)[0], keep_last=False)
+
+
+def _own_items(db: Database) -> Database:
+    """Without the names of earlier batches, which would pile up in a stream that keeps bringing new ones."""
+    return db.over(db.names_of(np.unique(db.item_ids)))
 
 
 def _never_earlier(parts: list[Database], period: str | None) -> tuple[Database, bool]:

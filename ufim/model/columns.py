@@ -47,6 +47,8 @@ class Columns:
     item: str | None = None
     probability: str | None = None
     batch: str | None = None
+    remarks: tuple[str, ...] = ()
+    """A wide table's columns of text."""
 
     @classmethod
     def of(cls, transaction: Any = None, item: Any = None, probability: Any = None, batch: Any = None) -> "Columns":
@@ -56,7 +58,7 @@ class Columns:
 
     @property
     def named(self) -> tuple[str, ...]:
-        return (*self.transaction, *filter(None, (self.item, self.probability, self.batch)))
+        return (*self.transaction, *filter(None, (self.item, self.probability, self.batch)), *self.remarks)
 
     def __str__(self) -> str:
         parts = {
@@ -158,12 +160,21 @@ def _wide(sample: pl.DataFrame, chosen: Columns) -> Columns:
             batch = first
         elif (len(sample) and np.isinf(numbers(sample[first])).all()) or (len(sample) > 2 and counts(first)):
             transaction = (first,)
-    return Columns(transaction, batch=batch)
+    rest = [name for name in free if name not in (*transaction, batch)]
+    return Columns(
+        transaction, batch=batch, remarks=tuple(name for name in rest[:SAMPLE_ROWS] if _is_text(sample[name]))
+    )
 
 
 def _is_wide(sample: pl.DataFrame, wide: Columns) -> bool:
     items = [name for name in sample.columns if name not in wide.named]
-    if not items or any(_is_text(sample[name]) for name in items[:SAMPLE_ROWS]):
+    if len(items) <= len(wide.remarks) or (wide.transaction and candidates("probability", items) == items):
+        return False
+    if wide.remarks and (
+        candidates("item", wide.remarks)
+        or candidates("probability", items)
+        or not all(_holds_chances(sample[name]) for name in items)
+    ):
         return False
     if (worded := candidates("item", items)) and (
         candidates("probability", items) or not _holds_chances(sample[worded[0]]) or len(items) == 1

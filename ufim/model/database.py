@@ -135,7 +135,8 @@ class Database:
 
     def label(self, row: int) -> str:
         """A transaction's name in its source, or t1, t2, …"""
-        return f"t{row + 1}" if self.labels is None else str(self.labels[int(row)])
+        label = None if self.labels is None else self.labels[int(row)]
+        return f"t{row + 1}" if label is None else str(label)
 
     @property
     def lengths(self) -> Ints:

@@ -17,7 +17,7 @@ from ufim.model.database import Database
 from ufim.model.parallel import mapped
 from ufim.model.series import as_text, check_distinct, coded, first_improper, numbers
 from ufim.model.times import sortable
-from ufim.model.values import RowError, not_a_probability, shown, tidy
+from ufim.model.values import RowError, is_absent, not_a_probability, shown, tidy
 
 SLOT = r"(?i)(?:(?:item|product|column)s?(?:\(s\))?[ _]?)?\d*"
 """The header of a column that only holds a place in padded baskets: item1, Item 2, 3."""
@@ -26,7 +26,7 @@ _MOST_NAMES_COMPARED = 50_000
 
 
 def from_frame(frame: pl.DataFrame, given: Columns, shape: str | None = None) -> Database:
-    if frame.width > 1 and not shape and not given.named and all(_is_slot(column) for column in frame):
+    if frame.width != 1 and not shape and not given.named and all(_is_slot(column) for column in frame):
         return Database.from_transactions(frame.iter_rows())
     return from_table(frame, choose_columns(frame, given, shape))
 
@@ -74,7 +74,9 @@ def _wide(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str]) ->
     cells = np.flatnonzero(matrix > 0)
     rows = cells // (len(items) or 1)
     codes = cells - rows * len(items)
-    return with_row_keys(Database.from_cells(len(frame), names, rows, codes, matrix.ravel()[cells]), frame, columns)
+    db = Database.from_cells(len(frame), names, rows, codes, matrix.ravel()[cells])
+    notes = [f"The column {shown(name)} holds text, and is ignored." for name in columns.remarks]
+    return with_row_keys(db, frame, columns).with_notes(*notes)
 
 
 def _long(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str]) -> Database:
@@ -104,7 +106,9 @@ def _long(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str]) ->
 def _probabilities(frame: pl.DataFrame, item: str, probability: str | None) -> Floats:
     chances = numbers(frame[probability]) if probability else np.ones(len(frame))
     if (bad := first_improper(chances)) is not None:
-        raise RowError(bad, not_a_probability(frame[item][bad] or "", frame[str(probability)][bad]))
+        name, value = frame[item][bad], frame[str(probability)][bad]
+        stray = f"{shown(value)} is no probability, and has no item. If this row holds totals or units, remove it."
+        raise RowError(bad, stray if is_absent(name) else not_a_probability(name, value))
     return chances
 
 
@@ -141,7 +145,11 @@ def _first_equal(frame: pl.DataFrame) -> Ints:
 
 
 def _trimmed(values: pl.Series) -> pl.Series:
-    return values if values.dtype.is_integer() else as_text(values).str.strip_chars().replace("", None)
+    return (
+        values
+        if values.dtype.is_integer()
+        else as_text(values).str.normalize("NFKC").str.strip_chars().replace("", None)
+    )
 
 
 def _labels(frame: pl.DataFrame, key: tuple[str, ...]) -> pl.Series | None:
