@@ -17,9 +17,11 @@ _HERE = Path(__file__).parent
 def show(pages: Sequence[Any]) -> None:
     """Draw the frame, and run the page that the visitor is on."""
     note_visitor()
-    page = st.navigation(list(pages), position="top")
     logo = (_HERE / "logo.svg").read_text(encoding="utf-8")
-    st.set_page_config(page_title=f"{page.title} · ufim", page_icon=logo, layout="wide")
+    # Before the navigation, or the browser fetches the page's own icon from a font service.
+    st.set_page_config(page_icon=logo, layout="wide")
+    page = st.navigation(list(pages), position="top")
+    st.set_page_config(page_title=f"{page.title} · ufim")
     st.logo(logo)
     st.html(_HERE / "look.css")
     with plain_errors():
