@@ -57,7 +57,7 @@ def order_figure(task: Task, constraint: Constraint, *, height: int = 230) -> go
     )
 
 
-def sweep_figure(frequent: Itemsets, constraint: Constraint, *, height: int = 250) -> go.Figure:
+def sweep_figure(frequent: Itemsets, constraint: Constraint, *, height: int = 235) -> go.Figure:
     """How many of these itemsets would survive at each value of the bound."""
     bounds, counts = sweep(frequent, constraint)
     now = int(meeting(frequent, [constraint]).sum())
@@ -88,7 +88,7 @@ def sweep_figure(frequent: Itemsets, constraint: Constraint, *, height: int = 25
     )
 
 
-def aggregate_figure(frequent: Itemsets, task: Task, constraint: Constraint, *, height: int = 250) -> go.Figure:
+def aggregate_figure(frequent: Itemsets, task: Task, constraint: Constraint, *, height: int = 235) -> go.Figure:
     """The frequent itemsets of highest support, by aggregate and support. Valid ones meet all of the task's `where`."""
     shown = frequent.take(slice(_MOST_POINTS))
     values = constraint.values(task.db.attributes, shown.offsets, shown.item_ids)

@@ -129,7 +129,7 @@ class _Levels:
     def _decide(self, step: Counted) -> Frame:
         name, minsup = written(step.itemset), self.task.min_count
         self.verdicts[step.itemset] = mark(step.frequent, FREQUENT[not step.frequent].lower())
-        outcome = "reaches minsup, and is put out" if step.frequent else "falls short, so it was counted in vain"
+        outcome = "reaches minsup, so it is a result" if step.frequent else "falls short, so it was counted in vain"
         terms = sum_of_products(self.terms[step.itemset])
         arithmetic = f"{name}: {terms}{' = ' * bool(terms)}{against(step.support, minsup, step.frequent)}"
         question = Question(

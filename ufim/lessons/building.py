@@ -50,7 +50,8 @@ class Building:
     def __init__(self, task: Task) -> None:
         self.task = task
         self.paths = list(transaction_paths(task.db))
-        self.terms: dict[str, list[float]] = {item: [] for item in task.db.items}
+        occurring = task.db.names_of(task.db.item_supports.nonzero()[0])
+        self.terms: dict[str, list[float]] = {item: [] for item in occurring}
         self.frequent: dict[str, bool] = {}
         self.order: tuple[str, ...] = ()
 
@@ -143,7 +144,7 @@ class Building:
         return (*table(["item", "support", "", "", *self._headings()], rows, most=12, from_top=True), *key)
 
     def _headings(self) -> list[str]:
-        return [heading for item in self.task.db.items[:1] for heading in self.beside(item)]
+        return [heading for item in list(self.terms)[:1] for heading in self.beside(item)]
 
     def _take(self) -> Frame:
         path, kept = self.inserting.path, self.inserting.kept

@@ -113,7 +113,7 @@ class _Mining(Mining):
 
     def verdict_on(self, step: Counted) -> str:
         if not step.frequent:
-            return mark(False, "rare")
+            return mark(False, "infrequent")
         verdict = self.verdicts.get(step.itemset)
         if verdict is None:
             value = number(_value(self.task.db, step.itemset[-1], self.constraint))

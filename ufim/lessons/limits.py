@@ -40,8 +40,8 @@ def recorded(steps: Steps) -> list[Step]:
 
 
 def excerpt(db: Database, transactions: int = 7, items: int = 5) -> Database:
-    """The commonest items, in the first transactions that hold two of them or more (or failing that, one)."""
+    """The commonest items, in the first transactions that hold three of them or more (failing that, two or one)."""
     commonest = np.sort(np.argsort(-db.item_supports, kind="stable")[:items])
     held = np.bincount(row_of_cell(db.offsets)[np.isin(db.item_ids, commonest)], minlength=len(db))
-    rows = np.concatenate([np.flatnonzero(held > 1)[:transactions], np.flatnonzero(held == 1)[:transactions]])
-    return db.take(np.sort(rows[:transactions])).over(db.names_of(commonest))
+    rows = np.argsort(-np.minimum(held, 3), kind="stable")[:transactions]
+    return db.take(np.sort(rows)).over(db.names_of(commonest))

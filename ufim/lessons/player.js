@@ -1,6 +1,7 @@
 // Shows the frames that Python made. Streamlit and the downloaded page both call mount.
 
 const SECONDS_PER_STEP = 2.4;
+const READABLE_SCALE = 0.45;
 const KEYS = { " ": "play", ArrowLeft: "back", ArrowRight: "next", Home: "first", End: "last", PageUp: "back", PageDown: "next" };
 const SHIFTED_KEYS = { ArrowLeft: "skipBack", ArrowRight: "skipOn" };
 const USES_KEYS = 'textarea, canvas, [role=slider], [role=tab], input:not([type=radio], [type=checkbox], [aria-expanded=false])';
@@ -15,7 +16,7 @@ export default function mount({ parentElement, data }) {
   stop();
   const { signal } = (root.running = new AbortController());
   root.dataset.name = data.name;
-  if (!places.has(data.name)) places.set(data.name, { at: 0, practice: false, zoom: false, answers: new Map() });
+  if (!places.has(data.name)) places.set(data.name, { at: 0, practice: false, zoom: true, answers: new Map() });
   unpack(data.packed).then((lesson) => signal.aborted || start(root, lesson, places.get(data.name), signal));
   return stop;
 }
@@ -38,6 +39,7 @@ function start(root, { frames, pool, notes }, state, signal) {
   const last = frames.length - 1;
   const stops = frames.flatMap((frame, at) => (frame.stop ? [at] : []));
   const phases = frames.flatMap((frame, at) => (frame.phase === frames[at - 1]?.phase ? [] : [at]));
+  const views = new Map();
   let timer = null;
   let asking = false;
 
@@ -55,11 +57,14 @@ function start(root, { frames, pool, notes }, state, signal) {
     find(".hint").hidden = true;
     const phase = phases.findLastIndex((at) => at <= state.at);
     [...find(".phases").children].forEach((span, number) => span.classList.toggle("now", number === phase));
-    for (const action of ["practice", "zoom"]) button(action).ariaPressed = state[action];
+    button("practice").ariaPressed = state.practice;
     button("play").textContent = timer ? "Pause" : "Play";
     root.querySelectorAll(".drawing").forEach(offerToSave);
     root.querySelectorAll(".fit").forEach(shrinkToFit);
-    if (state.zoom) root.querySelectorAll(".drawing").forEach(closeIn);
+    const tiny = [...root.querySelectorAll(".drawing:has(.node)")].filter((drawing) => drawing.getScreenCTM()?.a < READABLE_SCALE);
+    button("zoom").disabled = !tiny.length;
+    button("zoom").ariaPressed = state.zoom && tiny.length > 0;
+    if (state.zoom) tiny.forEach((drawing) => closeIn(drawing, views));
   }
 
   function marking() {
@@ -193,12 +198,15 @@ function shrinkToFit(element) {
   for (let size = parseFloat(getComputedStyle(text).fontSize); size > 9 && overflows(); ) text.style.fontSize = `${(size *= 0.92)}px`;
 }
 
-function closeIn(drawing) {
+// `views` holds the last view of each whole drawing, so that a step without a focus leaves the picture still.
+function closeIn(drawing, views) {
   const focus = drawing.querySelector(".node.focus") ?? drawing.querySelector(".node.lit");
   const [view, whole] = [drawing.getBoundingClientRect(), drawing.viewBox.baseVal];
-  if (!focus) return;
-  const { e: x, f: y } = focus.transform.baseVal[0].matrix;
-  const [width, height] = [Math.min(view.width, whole.width), Math.min(view.height, whole.height)];
+  const key = drawing.getAttribute("viewBox");
+  if (focus) views.set(key, focus.transform.baseVal[0].matrix);
+  if (!views.has(key)) return;
+  const { e: x, f: y } = views.get(key);
+  const [width, height] = [Math.min(view.width * 1.2, whole.width), Math.min(view.height * 1.2, whole.height)];
   const within = (middle, span, total) => Math.max(0, Math.min(middle - span / 2, total - span));
   drawing.setAttribute("viewBox", `${within(x, width, whole.width)} ${within(y, height, whole.height)} ${width} ${height}`);
 }

@@ -14,11 +14,13 @@ from ufim.model.task import Task
 from ufim.textbook.steps import Counted, Found, Inserting, Itemset, NodeReached, PathRead, Projecting, Step, TreeStarted
 from ufim.textbook.tree import Node, Path
 
-_RESULT_LETTERS = 330
+_RESULT_LETTERS = 260
+_NAME_LETTERS = 22
 
 
 def written(itemset: Sequence[str]) -> str:
-    return braces(sorted(itemset))
+    """An itemset in a sentence or a table, with long names cut short."""
+    return braces(name if len(name) <= _NAME_LETTERS else f"{name[: _NAME_LETTERS - 1]}…" for name in sorted(itemset))
 
 
 def results_panel(found: Sequence[Found], *, fresh: bool = False, title: str = "Frequent itemsets") -> Panel:
@@ -120,11 +122,9 @@ class Mining:
     def output(self, step: Found) -> Frame:
         self.found.append(step)
         item, picture = step.itemset[-1], self.return_to(step.itemset)
-        sentence = f"The next item up in this tree is {item}, so {written(step.itemset)} is put out as frequent."
-        if len(step.itemset) == 1:
-            sentence = f"The next item up in the global tree is {item}, so {written(step.itemset)} is put out."
+        sentence = f"The next item up is {item}. It is frequent in this tree, so {written(step.itemset)} is a result."
         if not picture.tree.has_prefix_paths(item):
-            sentence += f" Nothing stands above {item}, so there is nothing to project."
+            sentence += " Nothing stands above it, so there is nothing to project."
         return self.item_frame("output", step.itemset, sentence, self.sum_over_nodes(step), fresh=True)
 
     def sum_over_nodes(self, step: Found) -> str:
@@ -166,7 +166,7 @@ class Mining:
         name = written(projection.itemset)
         sentence = (
             f"The prefix path above this node of {node.item} stands for {counted(round(path.count), 'transaction')}, "
-            f"where {name} has probability {number(path.suffix)}. The path takes that probability and that count along."
+            f"where {name} has probability {number(path.suffix)}. The path keeps both: the count, and that P."
         )
         product = f"{number(node.suffix)} × {number(node.probability)} = " if len(projection.itemset) > 1 else ""
         arithmetic = f"P({name}) = {product}{number(path.suffix)},  count {number(path.count)}"
@@ -181,10 +181,10 @@ class Mining:
             factors = (path.suffix, dict(path.cells)[item])
             alike[factors] = alike.get(factors, 0) + path.count
         terms = sum_of_products([(*factors, count) for factors, count in alike.items()])
-        outcome = f"reaches minsup, so {item} is kept" if step.frequent else f"falls short, so {item} is dropped here"
+        outcome = "reaches minsup, so the item is kept" if step.frequent else "falls short, so the item is dropped here"
         sentence = (
-            f"On each path with {item}, multiply the probability of {written(projection.itemset)}, that of {item}, and "
-            f"the count. The sum is the expected support of {name}: it {outcome}."
+            f"On each path with {item}, multiply the path's P, the item's probability and the count. The sum is the "
+            f"expected support of {name}. It {outcome}."
         )
         arithmetic = f"{name}: {terms} = {against(step.support, self.task.min_count, step.frequent)}"
         prompt = f"Work it out from the prefix paths: with minsup = {number(self.task.min_count)}, is {name} frequent?"
@@ -239,15 +239,15 @@ class Mining:
         assert below.picture is not None
         rows = [
             Row(
-                [escape(written(each.itemset)), number(each.support), self.verdict_on(each)],
+                [chip(name), number(each.support), self.verdict_on(each)],
                 "focus" if name == item else "",
             )
             for name, each in top.counts.items()
         ]
-        supports = table(["itemset", "support", ""], rows, most=5 if top.itemset else 10) if rows else ()
+        supports = table(["item", "support", ""], rows, most=5 if top.itemset else 10) if rows else ()
         if top.itemset:
             tables = [Panel(f"Prefix paths of {written(top.itemset)}", _paths_table(top, path, item))]
-            tables.append(Panel("Expected supports", supports))
+            tables.append(Panel(f"Support together with {written(top.itemset)}", supports))
             parent = parent or self._lit(top.paths)
             own = own or (top.picture.draw().markup if top.picture else remark(self._why_no_tree()))
         else:

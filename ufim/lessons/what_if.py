@@ -48,10 +48,10 @@ class _Outcome(NamedTuple):
 
 def what_if_lesson(db: Database, *, min_count: float, notes: Sequence[str] = ()) -> Lesson:
     """The UF-tree and its answer, beside those of the same data with coarser and coarser probabilities."""
-    variants = {change: changed(db, change) for change in CHANGES}
+    variants = ((change, changed(db, change)) for change in CHANGES)
     outcomes = {
         change: _outcome(variant, min_count)
-        for change, variant in variants.items()
+        for change, variant in variants
         if change in (AS_GIVEN, CERTAIN) or not np.array_equal(variant.probabilities, db.probabilities)
     }
     return Lesson("What if the probabilities were coarser?", _frames(outcomes), notes)

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from ufim.analysis.bounds import meeting
+from ufim.analysis.comparisons import Comparison, compare
 from ufim.analysis.constraint_classes import class_story
 from ufim.analysis.pruning import STRATEGIES, Fate, strategies, trials, visits
 from ufim.figures import constraints as figures
@@ -13,55 +14,44 @@ from ufim.figures.style import counted, number
 from ufim.model.constraints import Constraint
 from ufim.model.errors import UfimError
 from ufim.model.itemsets import Itemsets
-from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.textbook.constrained import pushed_constraint
 from ufim.ui.downloads import result_downloads
 from ufim.ui.equivalent import show_equivalent
 from ufim.ui.frame import chart
 from ufim.ui.items import item_picker
-from ufim.ui.results import items_column, result_table, show_notes
+from ufim.ui.results import result_table, show_notes
 from ufim.ui.running import mined, remember, run
 from ufim.ui.state import Dataset
 from ufim.ui.text import facts, say, section
 
 _MOST_LATTICE_ITEMS = 6
-_MOST_CHANGES_LISTED = 500
 
 
 def results_view(data: Dataset, task: Task, focus: Constraint) -> None:
     found, frequent = _valid(task), _frequent(task)
-    figures_of = {"valid and frequent": f"{len(found):,}"}
+    before = _result_before(found)
+    headline = {"valid and frequent": f"{len(found):,}"}
     if frequent is not None:
-        figures_of |= {
-            "frequent": f"{len(frequent):,}",
-            "valid: the selectivity": _share(len(found), frequent),
-        }
-    with st.container(horizontal=True, vertical_alignment="center"):
-        facts(figures_of)
+        headline[f"of the {len(frequent):,} frequent: the selectivity"] = _share(len(found), frequent)
+    change = None if before is None else remember("constraints-change", (found, before), lambda: compare(found, before))
+    if change:
+        headline |= {"entered": f"{len(change.only_left):,}", "left": f"{len(change.only_right):,}"}
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        facts(headline)
         room = st.container(horizontal=True, width="content")
     show_equivalent(room, data, task.query.keywords())
     result_downloads(room, found, "valid-itemsets")
-    if frequent is None:
-        say(
-            "Without the constraint there are too many itemsets to plot. A higher minsup brings the plots back.", "note"
-        )
-    elif len(frequent):
-        others = tuple(each for each in task.constraints if each != focus)
-        rest = remember("constraints-rest", (frequent, others), lambda: frequent.take(meeting(frequent, others)))
-        left, right = st.columns(2)
-        with left:
-            chart(figures.sweep_figure(rest, focus), "sweep")
-        with right:
-            chart(figures.aggregate_figure(frequent, task, focus), "aggregate")
-    left, right = st.columns([1.5, 1])
-    with left:
-        section("Valid and frequent itemsets")
-        result_table(found, "constraints", height=250)
-        show_notes(found)
-    with right:
-        section("Since the last change")
-        _changes(data, found)
+    with st.container():
+        _plots(task, focus, frequent)
+    itemsets, changes = st.tabs(["Itemsets", "Entered and left"], key="constraints-table", on_change="rerun")
+    if itemsets.open:
+        with itemsets:
+            result_table(found, "constraints", height=216)
+            show_notes(found)
+    if changes.open:
+        with changes:
+            _changes(change)
 
 
 def classes_view(data: Dataset, task: Task, focus: Constraint) -> None:
@@ -160,34 +150,39 @@ def _share(count: int, frequent: Itemsets) -> str:
     return f"{number(round(100 * count / len(frequent), 1))}%" if len(frequent) else "–"
 
 
-def _changes(data: Dataset, found: Itemsets) -> None:
-    history = st.session_state["memo"].setdefault("constraints-history", {})
-    if history.get("data") != data.key:
-        history.update(data=data.key, before=None, now=found)
-    if history["now"].task.query != found.task.query:
-        history.update(before=history["now"], now=found)
-    before = history["before"]
-    if before is None:
-        say("Move a bound or change minsup, and this lists the itemsets that entered and those that left.", "quiet")
+def _plots(task: Task, focus: Constraint, frequent: Itemsets | None) -> None:
+    if frequent is None:
+        say(
+            "Without the constraint there are too many itemsets to plot. A higher minsup brings the plots back.", "note"
+        )
+    elif len(frequent):
+        others = tuple(each for each in task.constraints if each != focus)
+        rest = remember("constraints-rest", (frequent, others), lambda: frequent.take(meeting(frequent, others)))
+        left, right = st.columns(2)
+        with left:
+            chart(figures.sweep_figure(rest, focus), "sweep")
+        with right:
+            chart(figures.aggregate_figure(frequent, task, focus), "aggregate")
+
+
+def _result_before(found: Itemsets) -> Itemsets | None:
+    """The answer to the last different question on this data."""
+    history: list[Itemsets] = remember("constraints-history", found.task.db, list)
+    if not history or history[-1].task.query != found.task.query:
+        history[:] = [*history[-1:], found]
+    return history[0] if len(history) > 1 else None
+
+
+def _changes(change: Comparison | None) -> None:
+    if change is None:
+        say("Move a bound or change minsup, and this lists the itemsets that entered and those that left.", "note")
         return
-    entered, left = remember(
-        "constraints-changes", (found, before), lambda: (_only_in(found, before), _only_in(before, found))
-    )
-    say(f"{len(entered):,} entered and {len(left):,} left, since {_asked(before.task.query)}.", "quiet")
-    rows = [
-        {"change": change, "itemset": list(names)}
-        for change, itemsets in (("+ entered", entered), ("− left", left))
-        for names in itemsets.take(slice(_MOST_CHANGES_LISTED))
-    ]
-    if rows:
-        names = sorted({name for row in rows for name in row["itemset"]})
-        columns = {"change": st.column_config.TextColumn("Change", width=80), "itemset": items_column("Itemset", names)}
-        st.dataframe(rows, column_config=columns, hide_index=True, height=min(250, 30 * len(rows) + 36), row_height=30)
-
-
-def _only_in(these: Itemsets, those: Itemsets) -> Itemsets:
-    return these.take(these.positions_in(those) < 0)
-
-
-def _asked(query: Query) -> str:
-    return f"{query.where} at minsup {number(query.min_count or 0)}"
+    query = change.only_right.task.query
+    say(f"Since {query.where} at minsup {number(query.min_count or 0)}:", "quiet")
+    for column, (title, itemsets) in zip(
+        st.columns(2), (("Entered", change.only_left), ("Left", change.only_right)), strict=True
+    ):
+        with column:
+            section(f"{title}: {len(itemsets):,}")
+            if len(itemsets):
+                result_table(itemsets, f"constraints-{title}", height=186)

@@ -1,0 +1,46 @@
+"""The Constraints page: builder and text in step, and each view on the thesis's examples."""
+
+import pytest
+
+from tests.browser.driving import choose, fill, press, settle
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+
+def shows(page, text):
+    expect(page.get_by_test_id("stMain")).to_contain_text(text)
+
+
+def test_the_builder_and_the_text_stay_in_step(visit):
+    page = visit("constraints")
+    text = page.get_by_role("textbox", name="Constraint")
+    shows(page, "5 valid and frequent")
+    fill(page, "Constraint", "MIN(X.temperature) ≥ -5")
+    expect(page.get_by_role("combobox", name="Aggregate")).to_have_value("min")
+    shows(page, "Anti-monotone")
+    shows(page, "0 entered")
+    shows(press(page, "Entered and left", "tab"), "Left: 2")
+    page.get_by_role("slider", name="Bound").press("ArrowRight")
+    expect(text).to_have_value("min(Temperature) >= -3")
+    shows(settle(page), "1 valid and frequent")
+    choose(page, "Aggregate", "max")
+    expect(text).to_have_value("max(Temperature) >= -3")
+    press(page, "Add a constraint")
+    assert text.input_value().startswith("max(Temperature) >= -3 and max(Temperature) <= ")
+    press(page, "Remove")
+    assert text.input_value().startswith("max(Temperature) <= ")
+    fill(page, "Constraint", "avg(Temprature) < 3")
+    expect(page.get_by_role("alert")).to_contain_text('Did you mean "Temperature"?')
+    expect(text).to_have_value("avg(Temprature) < 3")
+
+
+def test_each_view_of_an_example(visit):
+    page = choose(visit("constraints"), "Example", "Example 4.1")
+    shows(page, "Erratum: The thesis gives c an expected support of 1.4")
+    shows(press(page, "Class and order", "radio"), "Once an itemset is invalid, so is every superset.")
+    shows(press(page, "Lattice", "radio"), "22 never visited")
+    shows(press(page, "Strategies", "radio"), "Each found 7 itemsets")
+    press(page, "Lesson", "radio").get_by_label("Jump to").select_option(label="{e}: never built")
+    shows(page, "The {e}-projected tree is never built")
+    page.keyboard.press("End")
+    shows(page, "3 checks made, 6 skipped and 2 projections never built")
