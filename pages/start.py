@@ -1,3 +1,76 @@
-from ufim.ui.frame import header
+"""What uncertain data is, on a table small enough to list its possible worlds."""
 
-header("Start", "")
+import streamlit as st
+
+from ufim.figures.style import braces, counted, number
+from ufim.figures.worlds import possible_worlds, worlds_figure
+from ufim.model.database import Database
+from ufim.ui.frame import chart, header
+from ufim.ui.text import say, section
+
+CARS = ["Car 1", "Car 2", "Car 3"]
+FAULTS = {"worn tyres": [0.9, 0.5, 0.0], "oil leak": [0.8, 1.0, 0.4]}
+DOORS = {
+    "data": "Upload a file, paste, pick a sample or generate data.",
+    "itemsets": "Find, inspect and export itemsets and rules.",
+    "trees": "Step through UF-growth, node by node.",
+    "constraints": "Ask only for cheap, light or short itemsets.",
+    "maximal": "Ask how likely an itemset is to be frequent.",
+    "streams": "Watch a window slide over arriving data.",
+    "experiments": "Rerun the papers' experiments on this machine.",
+}
+
+header("Frequent itemsets in uncertain data", "Which things occur together, when you are not sure what occurred?")
+left, right = st.columns([1, 2.1], gap="medium")
+
+with left:
+    section("1 · Uncertain data")
+    say(
+        "A mechanic is not sure what is wrong with three cars. Each car is a transaction, each fault an item, and each "
+        "cell the probability that the item is really there. Double-click a cell to change it."
+    )
+    chance = st.column_config.NumberColumn(min_value=0.0, max_value=1.0, step=0.01, format="%g")
+    table = st.data_editor(
+        {"transaction": CARS, **FAULTS},
+        column_config=dict.fromkeys(FAULTS, chance),
+        disabled=["transaction"],
+        key="start-table",
+    )
+    rows = [{fault: table[fault][row] or 0 for fault in FAULTS} for row in range(len(CARS))]
+    db = Database.from_transactions(rows)
+    itemsets = [tuple(FAULTS), *((fault,) for fault in FAULTS)]
+    itemset = st.selectbox(
+        "Itemset",
+        itemsets,
+        format_func=braces,
+        help="An itemset is a set of items. Its support is the number of transactions that hold all of them.",
+    )
+    _, chances, supports = possible_worlds(db, itemset)
+
+with right:
+    section(f"2 · {counted(len(chances), 'possible world')}")
+    say(
+        "Each column is one way that the truth may be, with a dot for each fault that is really there, and that world's "
+        f"probability on top. The support of {braces(itemset)}, the number of cars that have all of it, varies by world."
+    )
+    chart(worlds_figure(db, itemset, CARS, height=275), "worlds")
+
+section("3 · Expected support")
+by_world, by_transaction = st.columns(2)
+with by_world:
+    terms = [f"{support} × {number(chances[supports == support].sum())}" for support in sorted(set(supports))]
+    say(f"The mean support over all worlds:  {' + '.join(terms)} = {number(chances @ supports)}", "note")
+with by_transaction:
+    terms = [" × ".join(number(row[fault]) for fault in itemset) for row in rows]
+    total = db.chances_of(db.ids_of(itemset))[1].sum()
+    say(f"The same, car by car, with no worlds:  {' + '.join(terms)} = {number(total)}", "good")
+say(
+    "An itemset is frequent when its expected support reaches a threshold that you choose. Each uncertain cell doubles "
+    "the worlds, so ufim works car by car, and is still exact.",
+    "quiet",
+)
+
+for column, (page, purpose) in zip(st.columns(len(DOORS), border=True, gap="xsmall"), DOORS.items(), strict=True):
+    with column:
+        st.page_link(f"pages/{page}.py", icon=":material/arrow_forward:", icon_position="right")
+        say(purpose, "quiet")

@@ -25,35 +25,24 @@ def item_network(found: Itemsets, *, height: int = 480) -> go.Figure:
     used = 0
     for names, support in zip(first, first.expected_support.tolist(), strict=True):
         more = {pair: max(support, strengths.get(pair, 0)) for pair in combinations(names, 2)}
-        if used and not fits(strengths.keys() | more.keys()):
+        if used and not _fits(strengths.keys() | more.keys()):
             break
         strengths |= more
         used += 1
-    hovers = {
-        pair: style.hover(pair, support, "in an itemset of expected support") for pair, support in strengths.items()
-    }
     db = found.task.db
     alone = {name for names in found.take(slice(_MOST_ITEMS)) for name in names} if not strengths else set()
     sizes = {name: float(db.item_supports[db.ids_of([name])[0]]) for name in alone.union(*strengths)}
     title = f"{style.shown_of(used, len(rows), 'itemsets of two or more items')}. Thicker links have more support."
-    return ring(sizes, strengths, hovers, title=title if used else "No itemset joins two items.", height=height)
+    return _ring(sizes, strengths, title if used else "No itemset joins two items.", height)
 
 
-def fits(links: Iterable[Link]) -> bool:
+def _fits(links: Iterable[Link]) -> bool:
     """Whether a ring with these links stays readable."""
     links = list(links)
     return len(links) <= _MOST_LINKS and len(set().union(*links)) <= _MOST_ITEMS
 
 
-def ring(
-    supports: Mapping[str, float],
-    strengths: Mapping[Link, float],
-    hovers: Mapping[Link, str],
-    *,
-    title: str,
-    height: int,
-    arrows: bool = False,
-) -> go.Figure:
+def _ring(supports: Mapping[str, float], strengths: Mapping[Link, float], title: str, height: int) -> go.Figure:
     """Items sized by their supports, and curved links as thick as their strengths, in their first item's colour."""
     names = _neighbours_together(supports, strengths)
     points = dict(zip(names, _around(len(names)), strict=True))
@@ -62,14 +51,10 @@ def ring(
     traces = []
     for (source, target), strength in strengths.items():
         start, end = points[source], points[target]
-        # A link and its reverse bend to different sides.
-        bend = (start + end) * 0.22 + arrows * 0.12 * (end - start)[::-1] * (1, -1)
-        x, y = ((1 - along) ** 2 * start + 2 * along * (1 - along) * bend + along**2 * end).T
-        colour, width = style.tint(style.item_colour(source), 0.5), 1 + 5 * strength / strongest
-        link = {"x": x, "y": y, "line": {"color": colour, "width": width}, "hovertext": hovers[source, target]}
-        head = {"symbol": "arrow", "angleref": "previous", "size": [0] * 12 + [9 + width, 0, 0], "opacity": 1}
-        tips = {"mode": "lines+markers", "marker": {**head, "line": {"width": 0}}} if arrows else {"mode": "lines"}
-        traces.append({**link, **tips, "hoverinfo": "text"})
+        x, y = ((1 - along) ** 2 * start + 2 * along * (1 - along) * 0.22 * (start + end) + along**2 * end).T
+        line = {"color": style.tint(style.item_colour(source), 0.5), "width": 1 + 5 * strength / strongest}
+        hover = style.hover((source, target), strength, "together in an itemset of expected support")
+        traces.append(go.Scatter(x=x, y=y, mode="lines", line=line, hovertext=hover, hoverinfo="text"))
     nodes = go.Scatter(
         x=[points[name][0] for name in names],
         y=[points[name][1] for name in names],

@@ -9,6 +9,7 @@ import streamlit as st
 
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
+from ufim.model.progress import Progress
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.ui.text import say
@@ -45,11 +46,11 @@ def load(data: Dataset) -> None:
     st.session_state.pop("memo", None)
 
 
-def fresh(db: Database, title: str, source: Mapping[str, Any] | None = None) -> Dataset:
+def fresh(db: Database, title: str, progress: Progress, source: Mapping[str, Any] | None = None) -> Dataset:
     """New data, with a threshold at which it gives a useful result."""
     from ufim.analysis.threshold import useful_min_count
 
-    return Dataset(db, title, {"min_count": useful_min_count(db)}, source=source)
+    return Dataset(db, title, {"min_count": useful_min_count(db, progress)}, source=source)
 
 
 def edited(data: Dataset, db: Database, title: str) -> Dataset:

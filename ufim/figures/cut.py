@@ -1,0 +1,46 @@
+"""What treating uncertain data as certain does to each itemset's support."""
+
+from collections.abc import Mapping
+
+import plotly.graph_objects as go
+
+from ufim.figures import style
+from ufim.model.arrays import Floats
+from ufim.model.itemsets import Itemsets
+
+_MARKS = {"In both": (style.LINE, "circle"), "Invented": (style.BAD, "triangle-up"), "Lost": (style.ACCENT, "square")}
+
+
+def cut_scatter(
+    groups: Mapping[str, tuple[Itemsets, Floats, Floats]], min_count: float, *, title: str = "", height: int = 400
+) -> go.Figure:
+    """`groups` gives "In both", "Invented" and "Lost" their itemsets, expected supports, and counts after the cut."""
+    points = [
+        go.Scatter(
+            x=groups[name][1],
+            y=groups[name][2],
+            name=name,
+            mode="markers",
+            marker={"color": colour, "symbol": symbol, "size": 8},
+            text=[style.listed(names) for names in groups[name][0]],
+            hovertemplate="<b>%{text}</b><br>expected support %{x:,.4~r}<br>after the cut %{y:,}<extra></extra>",
+        )
+        for name, (colour, symbol) in _MARKS.items()
+    ]
+    # Single items can be far commoner than the rest; the view starts on the itemsets that change sides.
+    changed = [values.max() for name in ("Invented", "Lost") for values in groups[name][1:] if len(values)]
+    axis = {"range": [0, 1.15 * max(*changed, 1.5 * min_count)]} if changed else {"rangemode": "tozero"}
+    dashed = {"type": "line", "line": {"color": style.MUTED, "dash": "dash", "width": 1}}
+    thresholds = [
+        {**dashed, "x0": min_count, "x1": min_count, "yref": "paper", "y0": 0, "y1": 1},
+        {**dashed, "y0": min_count, "y1": min_count, "xref": "paper", "x0": 0, "x1": 1},
+    ]
+    return style.figure(
+        points,
+        title=title,
+        height=height,
+        shapes=thresholds if min_count else [],
+        legend={"x": 0, "xanchor": "left", "y": 0, "yref": "container", "yanchor": "bottom"},
+        xaxis={"title": "Expected support", **axis},
+        yaxis={"title": "Count after the cut", **axis},
+    )

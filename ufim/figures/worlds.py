@@ -1,0 +1,99 @@
+"""The possible worlds of a tiny database: every way that its uncertain cells can turn out."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ufim.figures import style
+from ufim.model.arrays import Floats, Ints, Mask, row_of_cell
+from ufim.model.database import Database
+from ufim.model.errors import UfimError
+
+_MOST_CELLS = 8
+_MOST_LABELLED = 20
+
+
+def possible_worlds(db: Database, names: Sequence[str]) -> tuple[Mask, Floats, Ints]:
+    """For each world: which cells are present, its probability, and the support of the itemset in it.
+
+    >>> present, chances, supports = possible_worlds(Database.from_transactions([{"a": 0.75}, ["a"]]), ["a"])
+    >>> chances.tolist(), supports.tolist()
+    ([0.25, 0.75], [1, 2])
+    """
+    if len(db.item_ids) > _MOST_CELLS:
+        raise UfimError(f"Possible worlds are listed for at most {_MOST_CELLS} cells, as each cell doubles them.")
+    present = np.array(list(product(*([True] if p == 1 else [True, False] for p in db.probabilities))), bool)
+    chances = np.where(present, db.probabilities, 1 - db.probabilities).prod(axis=1)
+    wanted = np.isin(db.item_ids, db.ids_of(names))
+    in_transaction = row_of_cell(db.offsets)[:, None] == np.arange(len(db))
+    supports = ((present & wanted).astype(int) @ in_transaction == len(names)).sum(axis=1)
+    order = np.lexsort((-chances, supports))
+    return present[order], chances[order], supports[order]
+
+
+def worlds_figure(db: Database, names: Sequence[str], labels: Sequence[str], *, height: int = 330) -> go.Figure:
+    """A column for each world, grouped by the itemset's support in it. `labels` name the transactions."""
+    present, chances, supports = possible_worlds(db, names)
+    x = np.arange(len(chances)) + 0.8 * np.unique(supports, return_inverse=True)[1]
+    rows = row_of_cell(db.offsets)
+    y = np.arange(len(rows)) + 0.5 * rows
+    items = db.names_of(db.item_ids)
+    world, cell = np.indices(present.shape).reshape(2, -1)
+    dots = go.Scatter(
+        x=x[world],
+        y=y[cell],
+        mode="markers",
+        marker={
+            "size": np.where(present.ravel(), 13 if len(x) <= 32 else 8, 6),
+            "color": [
+                style.item_colour(items[at]) if on else style.FAINT for at, on in zip(cell, present.flat, strict=True)
+            ],
+            "opacity": 1,
+            "line": {"width": 0},
+        },
+        hoverinfo="skip",
+    )
+    factors = np.where(present, db.probabilities, 1 - db.probabilities)
+    bars = go.Bar(
+        x=x,
+        y=chances,
+        yaxis="y2",
+        marker_color=style.ACCENT,
+        texttemplate="%{y:.1%}" if len(x) <= _MOST_LABELLED else None,
+        textposition="outside",
+        textfont_size=11,
+        constraintext="none",
+        cliponaxis=False,
+        hovertext=[f"{' × '.join(map(style.number, row))} = {style.number(row.prod())}" for row in factors],
+        hoverinfo="text",
+    )
+    groups = {support: x[supports == support] for support in np.unique(supports).tolist()}
+    band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "line_width": 0, "layer": "below"}
+    return style.figure(
+        [dots, bars],
+        height=height,
+        showlegend=False,
+        shapes=[
+            {**band, "x0": at[0] - 0.6, "x1": at[-1] + 0.6, "fillcolor": style.tint(style.MUTED, 0.08)}
+            for at in groups.values()
+        ],
+        xaxis={
+            "tickvals": [at.mean() for at in groups.values()],
+            "ticktext": [f"<b>support {s}</b><br>{chances[supports == s].sum():.1%}" for s in groups],
+            "tickangle": 0,
+            "range": [-0.8, x[-1] + 0.8],
+            "showgrid": False,
+            "fixedrange": True,
+        },
+        yaxis={
+            "domain": [0, 0.55],
+            "range": [y.max(initial=0) + 0.7, -0.7],
+            "tickvals": y,
+            "ticktext": [style.plain(f"{labels[row]}: {item}") for row, item in zip(rows, items, strict=True)],
+            "showgrid": False,
+            "fixedrange": True,
+        },
+        yaxis2={**style.HIDDEN_AXIS, "domain": [0.57, 1], "range": [0, chances.max() * 1.25]},
+    )

@@ -1,0 +1,107 @@
+"""The loaded transactions and attributes, as tables that can be edited."""
+
+import numpy as np
+import polars as pl
+import streamlit as st
+
+from ufim import formats
+from ufim.figures.style import counted
+from ufim.model.database import Database
+from ufim.ui import state
+from ufim.ui.running import remember
+from ufim.ui.state import Dataset
+from ufim.ui.text import say
+
+_MOST_EDITED = 20_000
+_SHOWN_TRANSACTIONS = 200
+_TABLE = {"hide_index": True, "height": 360, "row_height": 28}
+
+
+def transaction_table(data: Dataset) -> None:
+    db = data.db
+    if len(db.item_ids) + len(db) > _MOST_EDITED:
+        first = min(len(db), _SHOWN_TRANSACTIONS)
+        say(
+            f"The first {first:,} of {counted(len(db), 'transaction')}. Data of over {_MOST_EDITED:,} cells is edited in its file.",
+            "quiet",
+        )
+        st.dataframe(remember("cells", db, lambda: _cells(db.take(range(first))).head(_MOST_EDITED)), **_TABLE)
+        return
+    with st.form(f"cells-{data.key}", border=False):
+        say(
+            "Double-click a cell to change it. Add rows at the bottom; tick a row and press Delete to remove it.",
+            "quiet",
+        )
+        edited = st.data_editor(
+            remember("cells", db, lambda: _cells(db)),
+            column_config={
+                "probability": st.column_config.NumberColumn(min_value=0.0, max_value=1.0, default=1.0, format="plain")
+            },
+            num_rows="dynamic",
+            **_TABLE,
+        )
+        applied = st.form_submit_button("Apply changes", type="primary")
+    if applied:
+        changed = Database.from_frame(edited.filter(pl.any_horizontal(pl.col("transaction", "item").is_not_null())))
+        _apply(
+            data,
+            changed.with_attributes(
+                {name: dict(zip(db.items, values, strict=True)) for name, values in db.attributes.items()}
+            ),
+        )
+
+
+def attribute_table(data: Dataset) -> None:
+    db = data.db
+    if db.attributes:
+        lacking = int(np.isnan(list(db.attributes.values())).any(axis=0).sum())
+        say(
+            f"Items with an empty cell: {lacking:,} of {len(db.items):,}. A constraint leaves out the items that lack its attribute.",
+            "quiet",
+        )
+    else:
+        say(
+            "An attribute gives each item a number, such as a price, for constraints to use. Upload a table of them, or name one here and type its values.",
+            "note",
+        )
+    new = st.text_input(
+        "New attribute",
+        placeholder="Name a new attribute, such as price",
+        label_visibility="collapsed",
+        key=f"new-{data.key}",
+        width=300,
+    ).strip()
+    attributes = {
+        **db.attributes,
+        **({new: np.full(len(db.items), np.nan)} if new and new not in db.attributes else {}),
+    }
+    if not attributes:
+        return
+    # Columns go by position, as an attribute may itself be called "item".
+    columns = {f"column {at}": name for at, name in enumerate(attributes)}
+    frame = pl.DataFrame(
+        {"item": db.items, **{key: attributes[name] for key, name in columns.items()}}, nan_to_null=True
+    )
+    with st.form(f"attributes-{data.key}", border=False):
+        edited = st.data_editor(
+            frame,
+            column_config={key: st.column_config.NumberColumn(name, format="plain") for key, name in columns.items()},
+            disabled=["item"],
+            **_TABLE | {"height": 320},
+        )
+        applied = st.form_submit_button("Apply changes", type="primary")
+    if applied:
+        _apply(
+            data,
+            db.with_attributes({name: dict(zip(db.items, edited[key], strict=True)) for key, name in columns.items()}),
+        )
+
+
+def _cells(db: Database) -> pl.DataFrame:
+    """The long table that an export holds, with transactions named by text so that any new name can be typed."""
+    return pl.read_parquet(formats.to_bytes(db, "parquet")).cast({"transaction": pl.String})
+
+
+def _apply(data: Dataset, db: Database) -> None:
+    state.load(state.edited(data, db, data.title.removesuffix(" (edited)") + " (edited)"))
+    st.rerun()

@@ -1,0 +1,87 @@
+"""What the uncertainty is worth: the result, beside what cutting the probabilities would have given."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from ufim.analysis.comparisons import certain_cut, compare
+from ufim.figures.cut import cut_scatter
+from ufim.model.arrays import Floats
+from ufim.model.itemsets import Itemsets
+from ufim.model.progress import Progress
+from ufim.ui.filtering import Filter
+from ufim.ui.frame import chart
+from ufim.ui.results import items_column
+from ufim.ui.running import mined, remember, run
+from ufim.ui.text import facts, say, section
+
+_MOST_SHOWN = 500
+_MEANINGS = {"Invented": "Invented: found only after the cut", "Lost": "Lost: found only with the probabilities"}
+
+Group = tuple[Itemsets, Floats, Floats]
+"""Itemsets, their expected supports, and their counts after the cut."""
+
+
+def worth_view(keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> None:
+    words, control = st.columns([2.2, 1], gap="medium", vertical_alignment="center")
+    with words:
+        say(
+            "Without ufim, an analyst would cut the probabilities: keep each item that reaches the cut, drop the rest, "
+            "and mine as if all were certain. Here is what that would change, for the same question.",
+            "quiet",
+        )
+    help = "An item counts as surely there when its probability is at least this, and as absent otherwise."
+    cut = control.slider("Cut at", 0.05, 1.0, 0.5, 0.05, key="cut", persist_state="session", help=help)
+    db = found.task.db
+    certain = mined(
+        remember("cut data", (db, cut), lambda: certain_cut(db, cut)), keywords | {"algorithm": "auto"}, "cut"
+    )
+    both = remember("cut comparison", (certain, found), lambda: compare(certain, found))
+    parts = remember(
+        "cut parts",
+        (certain, found, chosen),
+        lambda: {
+            "In both": chosen.of(both.shared),
+            "Invented": chosen.of(both.only_left),
+            "Lost": chosen.of(both.only_right),
+        },
+    )
+    with words:
+        facts({name.lower(): f"{len(part):,}" for name, part in parts.items()})
+    groups = run("cut supports", (certain, found, chosen), lambda progress: _measured(parts, found, certain, progress))
+    plot, tables = st.columns([1, 1.15])
+    with plot:
+        cropped = any(len(part) > _MOST_SHOWN for part in parts.values())
+        title = f"The first {_MOST_SHOWN} of each kind. " * cropped + "Dashes mark the threshold." * bool(
+            found.task.min_count
+        )
+        chart(cut_scatter(groups, found.task.min_count, title=title, height=420), "cut-scatter")
+    with tables:
+        for name, meaning in _MEANINGS.items():
+            section(meaning)
+            _table(*groups[name])
+
+
+def _measured(parts: dict[str, Itemsets], found: Itemsets, certain: Itemsets, progress: Progress) -> dict[str, Group]:
+    """Each side's own supports are known. Those of an itemset that it lacks are counted in its data."""
+    from ufim.engine import supports
+
+    shared, invented, lost = (part.take(slice(_MOST_SHOWN)) for part in parts.values())
+    return {
+        "In both": (shared, found.expected_support[shared.positions_in(found)], shared.expected_support),
+        "Invented": (invented, supports(found.task.db, invented, progress), invented.expected_support),
+        "Lost": (lost, lost.expected_support, supports(certain.task.db, lost, progress)),
+    }
+
+
+def _table(itemsets: Itemsets, expected: Floats, counts: Floats) -> None:
+    if not len(itemsets):
+        say("None at this cut.", "quiet")
+        return
+    st.dataframe(
+        {"Itemset": [list(names) for names in itemsets], "Expected": expected.round(3), "After the cut": counts},
+        column_config={"Itemset": items_column("Itemset", itemsets.task.db.names_of(np.unique(itemsets.item_ids)))},
+        height=min(175, 28 * len(itemsets) + 38),
+        row_height=28,
+    )
