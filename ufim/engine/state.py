@@ -180,6 +180,7 @@ def with_room(walker: Walker, maximal: bool) -> Walker:
     """The walker with every array at least as long as its status wants."""
     status, table, covers = walker.status[0], walker.table, walker.covers
     frame = walker.frames[status.depth]
+    listed = frame.first + frame["size"]  # outside a kernel, `.size` is NumPy's own
     cells = (_grown(array, status.wanted_cells, frame.cells_end) for array in table[:-1])
     columns = table.columns
     if status.wanted_columns > len(columns):
@@ -193,8 +194,8 @@ def with_room(walker: Walker, maximal: bool) -> Walker:
         )
     return walker._replace(
         table=Table._make([*cells, columns]),
-        candidates=_grown(walker.candidates, status.wanted_candidates, frame.first + frame.size),
-        hopes=_grown(walker.hopes, status.wanted_candidates, frame.first + frame.size),
+        candidates=_grown(walker.candidates, status.wanted_candidates, listed),
+        hopes=_grown(walker.hopes, status.wanted_candidates, listed),
         log=_grown(walker.log, status.wanted_log, status.logged),
         covers=covers,
     )
