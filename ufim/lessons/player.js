@@ -16,7 +16,7 @@ export default function mount({ parentElement, data }) {
   stop();
   const { signal } = (root.running = new AbortController());
   root.dataset.name = data.name;
-  if (!places.has(data.name)) places.set(data.name, { at: 0, practice: false, zoom: true, answers: new Map() });
+  if (!places.has(data.name)) places.set(data.name, { at: data.start, practice: false, zoom: true, answers: new Map() });
   unpack(data.packed).then((lesson) => signal.aborted || start(root, lesson, places.get(data.name), signal));
   return stop;
 }
