@@ -31,7 +31,7 @@ def question_controls(data: Dataset) -> dict[str, Any]:
     with st.container():
         keywords = _top(data) if way == _TOP else _frequency(data)
     section("Conditions")
-    keywords |= _conditions(data)
+    keywords |= condition_controls(data)
     return keywords | {"algorithm": _algorithm(data, keywords)}
 
 
@@ -67,7 +67,7 @@ def _frequency(data: Dataset) -> dict[str, Any]:
     return keywords
 
 
-def _conditions(data: Dataset) -> dict[str, Any]:
+def condition_controls(data: Dataset) -> dict[str, Any]:
     attributes = list(data.db.attributes)
     where = st.text_input(
         "Constraint",
