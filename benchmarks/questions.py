@@ -1,0 +1,58 @@
+"""What each kind of question costs, beside plain mining of the same data: `python benchmarks/questions.py [FOLDER]`."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from statistics import geometric_mean
+
+import numpy as np
+from mlxtend.frequent_patterns import association_rules
+from workloads import Workload, timed, workloads
+
+import ufim
+from ufim.engine import warm_up
+from ufim.model.constraints import Constraint
+
+CLASSES = {
+    "anti-monotone": ("max", "<"),
+    "monotone": ("max", ">"),
+    "convertible anti-monotone": ("avg", "<"),
+    "convertible monotone": ("sum", ">"),
+}
+
+
+def ratios(workload: Workload) -> dict[str, float]:
+    values = np.random.default_rng(0).uniform(1, 100, len(workload.db.items))
+    db, threshold = replace(workload.db, attributes={"v": values}), {"min_support": workload.min_support}
+    plain, found = timed(ufim.mine, db, rounds=5, **threshold)
+
+    def cost(**more: object) -> float:
+        return timed(ufim.mine, db, rounds=5, **threshold, **more)[0] / plain
+
+    measured = {"plain mining, ms": plain * 1000, "min_probability=0.9, cost": cost(min_probability=0.9)}
+    measured["maximal, cost"] = cost(maximal=True)
+    for name, (aggregate, operator) in CLASSES.items():
+        aggregates = Constraint(aggregate, "v", operator, 0).values(db.attributes, found.offsets, found.item_ids)
+        for kept in (0.04, 0.9):
+            bound = np.quantile(aggregates, kept if operator == "<" else 1 - kept)
+            measured[f"{name}, keeping {kept:.0%}, speed-up"] = 1 / cost(where=f"{aggregate}(v) {operator} {bound}")
+    for top in (100, 10_000, 100_000):
+        seconds, best = timed(ufim.mine, db, top=top)
+        measured[f"top={top:,}, cost"] = seconds / timed(ufim.mine, db, min_count=best.expected_support[-1])[0]
+    theirs, expected = timed(association_rules, best.to_pandas(), min_threshold=0.6 - 1e-9, rounds=1)
+    ours, made = timed(ufim.rules, db, best, min_confidence=0.6)
+    assert len(made) == len(expected)
+    return measured | {"rules of 100,000 itemsets, speed-up over mlxtend": theirs / ours}
+
+
+def main() -> None:
+    warm_up()
+    table = {each.name: ratios(each) for each in workloads(Path(sys.argv[1]) if sys.argv[1:] else None)}
+    print(f"| | {' | '.join(table)} | Geometric mean |\n" + "|---" * (len(table) + 2) + "|")
+    for measure in next(iter(table.values())):
+        row = [column[measure] for column in table.values()]
+        print(f"| {measure} | {' | '.join(f'{value:.3g}' for value in [*row, geometric_mean(row)])} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""Time and peak memory as the data grows, in one database and in a folder: `python benchmarks/scaling.py` (Linux)."""
+
+import multiprocessing
+import re
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from workloads import timed
+
+import ufim
+from ufim.engine import warm_up
+from ufim.formats import write
+
+MIN_SUPPORT = 0.0005
+
+
+def _megabytes(field: str) -> float:
+    return int(re.findall(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
+
+
+def _measured(work: Callable[..., Any], *args: Any, **keywords: Any) -> tuple[str, Any]:
+    """Seconds, and how far the resident memory rose above where it started."""
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before = _megabytes("VmRSS")
+    seconds, result = timed(work, *args, rounds=1, **keywords)
+    return f"{seconds:.2f} s, {_megabytes('VmHWM') - before:,.0f} MB", result
+
+
+def one_file(path: Path) -> str:
+    ufim.mine(ufim.read(b"a:0.5"), min_count=1)
+    reading, db = _measured(ufim.read, path)
+    mining, found = _measured(ufim.mine, db, min_support=MIN_SUPPORT)
+    arrays = (db.offsets.nbytes + db.item_ids.nbytes + db.probabilities.nbytes) / 1e6
+    return f"| {len(db):,} | {arrays:,.0f} MB | {reading} | {mining} | {len(found):,} |"
+
+
+def one_folder(path: Path) -> str:
+    warm_up()
+    mining, found = _measured(ufim.mine_folder, path, min_support=MIN_SUPPORT)
+    return f"| {len(list(path.iterdir()))} | {mining} | {len(found):,} | {found.work['candidates']:,} |"
+
+
+def afresh(measure: Callable[[Path], str], path: Path) -> None:
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        print(pool.apply(measure, (path,)), flush=True)
+
+
+def main() -> None:
+    warm_up()
+    db = ufim.generate(10_000_000)
+    with TemporaryDirectory() as scratch:
+        path = Path(scratch) / "all.txt"
+        print("| Transactions | Arrays | Reading | Mining | Itemsets |\n" + "|---" * 5 + "|")
+        for size in (100_000, 1_000_000, 10_000_000):
+            write(db.take(range(size)), path)
+            afresh(one_file, path)
+        path.unlink()
+        print("\n| Files of 250,000 | Reading and mining | Itemsets | Candidates |\n" + "|---" * 4 + "|")
+        for number, part in enumerate(db.batches(size=250_000), 1):
+            write(part, Path(scratch) / f"{number}.txt")
+            if number in (4, 40):
+                afresh(one_folder, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
