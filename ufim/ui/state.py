@@ -83,9 +83,8 @@ def example(key: str) -> Dataset:
 
 def bound(store: dict[str, Any], name: str, default: Any, key: str) -> dict[str, Any]:
     """Keywords that tie a widget to `store[name]`, both ways: `st.toggle("Maximal", **bound(settings, ...))`."""
-    value = store.get(name, default)
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    # Set on every run: a widget in a closed popover knows only what the latest run sent it.
+    st.session_state[key] = store.get(name, default)
     return {"key": key, "on_change": lambda: store.update({name: st.session_state[key]})}
 
 

@@ -24,8 +24,7 @@ def threshold_control(data: Dataset, *, total: float | None = None, slider: bool
 
     def tied(name: str, widget: str, value: float, scale: float = 1) -> dict[str, Any]:
         key = f"threshold-{widget}-{data.key}"
-        if st.session_state.get(key) != value:
-            st.session_state[key] = value
+        st.session_state[key] = value
         return {"key": key, "on_change": lambda: _set(settings, name, st.session_state[key] / scale, total)}
 
     if slider:
