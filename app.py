@@ -13,6 +13,8 @@ def main() -> None:
             st.Page("pages/itemsets.py", title="Itemsets", icon=":material/search_insights:"),
             st.Page("pages/trees.py", title="Trees", icon=":material/account_tree:"),
             st.Page("pages/constraints.py", title="Constraints", icon=":material/filter_alt:"),
+            st.Page("pages/maximal.py", title="Maximal", icon=":material/vertical_align_top:"),
+            st.Page("pages/streams.py", title="Streams", icon=":material/waves:"),
             st.Page("pages/experiments.py", title="Experiments", icon=":material/science:"),
         ]
     )

@@ -1,0 +1,158 @@
+"""A whole stream, summed up window by window."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from typing import Any
+
+import numpy as np
+
+from ufim.model.arrays import Floats
+from ufim.model.database import Database
+from ufim.model.errors import TooManyItemsets, UfimError
+from ufim.model.itemsets import Itemsets
+from ufim.model.progress import Progress, silent
+from ufim.model.query import Query
+from ufim.model.task import Task
+from ufim.window import Slide, Window, slides
+
+Names = tuple[str, ...]
+
+_CHANGES_KEPT = 8
+_RANKED_IN_A_WINDOW = 150
+_BATCHES_WANTED, _MOST_BATCHES_WANTED = 30, 150
+_FEW_TRANSACTIONS = 30
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Batches, and the window that slides over them: `size` and `decay` are those of `Window`."""
+
+    batches: tuple[Database, ...]
+    size: int | None
+    decay: float | None = None
+
+    def slides(self, query: Query, progress: Progress = silent) -> Iterator[Slide]:
+        done = 0
+
+        def report(share: float, doing: str) -> None:
+            progress(done / len(self.batches), f"Window {done + 1:,} of {len(self.batches):,}: {doing}")
+
+        try:
+            for slide in slides(Window(self.size, decay=self.decay), self.batches, query, report):
+                report(1, "done")
+                yield slide
+                done += 1
+        except TooManyItemsets as refusal:
+            raise UfimError(f"In the window that ends with batch {self.batches[done].name}: {refusal}") from None
+
+    def oldest_held(self) -> list[int]:
+        """For each batch, the position of the oldest one that is in the window with it."""
+        numbers = np.cumsum([batch.span for batch in self.batches])
+        return np.searchsorted(numbers, numbers - (self.size or np.inf), side="right").tolist()
+
+    def mean_weight(self) -> float:
+        """How many transactions a window usually holds."""
+        totals = np.cumsum([0, *map(len, self.batches)])
+        return float(np.median(totals[1:] - totals[self.oldest_held()])) if self.batches else 0
+
+
+@dataclass(frozen=True)
+class Change:
+    """How many itemsets entered, or left, with the strongest of them and their supports."""
+
+    count: int
+    strongest: tuple[tuple[Names, float], ...]
+
+    @classmethod
+    def of(cls, itemsets: Itemsets) -> "Change":
+        return cls(len(itemsets), _first(itemsets, _CHANGES_KEPT))
+
+
+@dataclass(frozen=True)
+class Moment:
+    """One window, without its transactions."""
+
+    weight: float
+    min_count: float
+    frequent: int
+    entered: Change
+    left: Change
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    stream: Stream
+    query: Query
+    moments: tuple[Moment, ...]
+    notable: dict[Names, int]
+    """The itemsets of highest peak support, each with the window of its peak. The first few are unlike each other."""
+
+    def spread(self, among: int) -> list[Names]:
+        """Of so many notable itemsets, one that peaks early, one midway and one late."""
+        by_time = sorted(list(self.notable)[:among], key=self.notable.__getitem__)
+        return list(dict.fromkeys([*by_time[:1], *by_time[len(by_time) // 2 :][:1], *by_time[-1:]]))
+
+
+def history(stream: Stream, query: Query, progress: Progress = silent) -> History:
+    """Mine every window of the stream."""
+    moments = []
+    peaks: dict[Names, tuple[float, int]] = {}
+    for slide in stream.slides(query, progress):
+        found, task = slide.found, slide.found.task
+        changes = Change.of(slide.entered), Change.of(slide.left)
+        moments.append(Moment(task.db.total_weight, task.min_count, len(found), *changes))
+        for rows in (np.flatnonzero(found.lengths == 1), np.flatnonzero(found.lengths > 1)):
+            for names, support in _first(found.take(rows[:_RANKED_IN_A_WINDOW]), _RANKED_IN_A_WINDOW):
+                peaks[names] = max(peaks.get(names, (0, 0)), (support, slide.number - 1))
+    notable = {names: peaks[names][1] for names in _varied(sorted(peaks, key=lambda names: -peaks[names][0]))}
+    return History(stream, query, tuple(moments), notable)
+
+
+def _varied(ranked: Sequence[Names]) -> Iterator[Names]:
+    """Two single items, then a longer itemset, and so on. Longer ones that overlap an earlier one wait their turn."""
+    singles = iter([names for names in ranked if len(names) == 1])
+    apart, overlapping, seen = [], [], set[str]()
+    for names in (names for names in ranked if len(names) > 1):
+        if seen.isdisjoint(names):
+            apart.append(names)
+            seen.update(names)
+        else:
+            overlapping.append(names)
+    return filter(None, chain.from_iterable(zip_longest(singles, singles, apart + overlapping)))
+
+
+def supports_over_time(stream: Stream, itemsets: Sequence[Names], progress: Progress = silent) -> dict[Names, Floats]:
+    """Each itemset's expected support in each window, frequent or not."""
+    from ufim.engine import supports
+
+    named = Database.from_transactions(itemsets)
+    wanted = Itemsets(Task(named, Query(min_count=1)), named.offsets, named.item_ids, np.zeros(len(named)))
+    in_batches = np.zeros((len(stream.batches), len(itemsets)))
+    for at, batch in enumerate(stream.batches):
+        progress(at / len(stream.batches), "Following the itemsets through the stream")
+        in_batches[at] = supports(batch, wanted)
+    numbers = np.cumsum([batch.span for batch in stream.batches])
+    in_windows = [
+        float(stream.decay or 1) ** (numbers[at] - numbers[oldest : at + 1]) @ in_batches[oldest : at + 1]
+        for at, oldest in enumerate(stream.oldest_held())
+    ]
+    return dict(zip(itemsets, np.reshape(in_windows, in_batches.shape).T, strict=True))
+
+
+def usual_cut(db: Database) -> dict[str, Any]:
+    """Keywords of `db.batches` that give a stream worth watching: by its own batches or times, or else by size."""
+    if db.batch_keys is not None and len(db) > _FEW_TRANSACTIONS:
+        cuts: list[dict[str, Any]] = [{}, {"period": "hour"}, {"period": "day"}, {"period": "week"}]
+        for cut in cuts:
+            try:
+                if 1 < len(db.batches(**cut)) <= min(_MOST_BATCHES_WANTED, len(db) // 3):
+                    return cut
+            except UfimError:
+                continue
+    return {"size": max(3, int(float(f"{len(db) / _BATCHES_WANTED:.1g}")))}
+
+
+def _first(found: Itemsets, count: int) -> tuple[tuple[Names, float], ...]:
+    head = found.take(slice(count))
+    return tuple(zip(head, head.expected_support.tolist(), strict=True))

@@ -1,0 +1,104 @@
+"""What maximal itemsets stand for, and how frequent by probability differs from frequent by expected support."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import chain, combinations, islice
+
+import numpy as np
+
+from ufim.analysis.comparisons import compare
+from ufim.model.arrays import Floats, Ints, Mask
+from ufim.model.distribution import normal_estimate
+from ufim.model.itemsets import Itemsets
+from ufim.textbook.probabilistic import Judge
+
+Names = tuple[str, ...]
+
+_OWN_ITEMS_VARIED, _ITEMS_VARIED = 3, 5
+_FEWEST_AGREEING = 20
+
+
+class Side(StrEnum):
+    """Where an itemset stands to the border between the frequent itemsets and the rest."""
+
+    COVERED = "Frequent: covered"
+    MAXIMAL = "Maximal"
+    JUST_OUTSIDE = "Just outside the border"
+    OUTSIDE = "Infrequent"
+
+
+def covered_subsets(maximal: Itemsets, names: Names, most: int) -> Itemsets:
+    """The longest subsets of an itemset, itself included, with their supports in the result's data."""
+    from ufim.engine import supports
+
+    ids = maximal.task.db.ids_of(names)
+    subsets = islice(chain.from_iterable(combinations(ids, size) for size in range(len(ids), 0, -1)), most)
+    listed = Itemsets.from_pairs(maximal.task, ((subset, 0) for subset in subsets), measure=maximal.measure)
+    return replace(listed, expected_support=supports(maximal.task.db, listed)).in_order()
+
+
+def border_around(maximal: Itemsets, names: Names) -> tuple[Names, dict[Names, Side]]:
+    """A small lattice that the border runs through: some items of this itemset, and some that often go with them.
+
+    Returns the itemset's other items, which every node holds too, and the side of each node.
+    """
+    db = maximal.task.db
+    ids = db.ids_of(names)
+    held = ids[: max(0, len(ids) - _OWN_ITEMS_VARIED)]
+    company = np.bincount(maximal.item_ids, np.repeat(maximal.count_of(ids), maximal.lengths), len(db.items))
+    others = [item for item in np.lexsort((-db.item_supports, -company)).tolist() if item not in ids]
+    varied = sorted([*ids[len(held) :], *others][:_ITEMS_VARIED])
+    near = maximal.take(maximal.count_of(held) == len(held))
+    sides: dict[tuple[int, ...], Side] = {}
+    for subset in chain.from_iterable(combinations(varied, size) for size in range(not held, len(varied) + 1)):
+        if len(lengths := near.lengths[near.count_of(subset) == len(subset)]):
+            sides[subset] = Side.MAXIMAL if lengths[0] == len(held) + len(subset) else Side.COVERED
+        else:
+            below = (sides.get(smaller, Side.COVERED) for smaller in combinations(subset, len(subset) - 1))
+            sides[subset] = Side.JUST_OUTSIDE if {Side.COVERED, Side.MAXIMAL}.issuperset(below) else Side.OUTSIDE
+    return db.names_of(held), {db.names_of(subset): side for subset, side in sides.items()}
+
+
+def estimate_errors(found: Itemsets) -> Ints:
+    """By how much APMFIM's normal estimate misses each itemset's probabilistic support."""
+    judge = Judge(found.task)
+    estimates = [normal_estimate(judge.chances(names), judge.tau) for names in found]
+    return np.array(estimates, np.int64) - found.probabilistic_support
+
+
+@dataclass(frozen=True, eq=False)
+class Definitions:
+    """Itemsets on which the two definitions differ, and the rarest of those on which they agree."""
+
+    only_expected: int
+    only_probable: int
+    both: int
+    names: list[Names]
+    expected_support: Floats
+    deviation: Floats
+    probability: Floats
+    by_expectation: Mask
+    by_probability: Mask
+
+
+def two_definitions(by_expectation: Itemsets, by_probability: Itemsets, most: int = 200) -> Definitions:
+    """Compare two results on the same data and threshold, mined without and with `min_probability`."""
+    from ufim.engine import supports
+
+    task, sides = by_probability.task, compare(by_expectation, by_probability)
+    parts = [sides.only_left[:most], sides.only_right[:most]]
+    parts.append(sides.shared[-max(_FEWEST_AGREEING, sum(map(len, parts))) :])
+    pairs = [(part.ids(row), part.expected_support[row]) for part in parts for row in range(len(part))]
+    shown = Itemsets.from_pairs(task, pairs, measure=by_probability.measure)
+    squares = supports(replace(task.db, probabilities=task.db.probabilities**2), shown)
+    return Definitions(
+        len(sides.only_left),
+        len(sides.only_right),
+        len(sides.shared),
+        list(shown),
+        shown.expected_support,
+        np.sqrt(np.maximum(shown.expected_support - squares, 0)),
+        shown.frequent_probability,
+        shown.positions_in(by_expectation) >= 0,
+        shown.positions_in(by_probability) >= 0,
+    )
