@@ -20,6 +20,7 @@ def test_the_builder_and_the_text_stay_in_step(visit):
     shows(page, "Anti-monotone")
     shows(page, "0 entered")
     shows(press(page, "Entered and left", "tab"), "Left: 2")
+    shows(press(page, "Why, or why not", "tab"), "Meets min(Temperature) >= -5")
     page.get_by_role("slider", name="Bound").press("ArrowRight")
     expect(text).to_have_value("min(Temperature) >= -3")
     shows(settle(page), "1 valid and frequent")

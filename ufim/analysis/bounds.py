@@ -57,5 +57,11 @@ def sweep(found: Itemsets, constraint: Constraint) -> tuple[Floats, Ints]:
     values = constraint.values(found.task.db.attributes, found.offsets, found.item_ids)
     values = np.sort(values[~np.isnan(values)])
     bounds = np.unique(values[np.linspace(0, len(values) - 1, min(len(values), _POINTS_IN_A_SWEEP)).astype(int)])
+    if len(bounds):
+        # A step beyond each end shows the first and last counts. Positive values stay so, for a logarithmic axis.
+        beyond = (bounds[-1] - bounds[0]) / 12 or 1
+        bounds = np.r_[
+            bounds[0] - (min(beyond, bounds[0] / 4) if bounds[0] > 0 else beyond), bounds, bounds[-1] + beyond
+        ]
     below = np.searchsorted(values, bounds, "right" if constraint.operator in ("<=", ">") else "left")
     return bounds, below if constraint.is_upper_bound else len(values) - below

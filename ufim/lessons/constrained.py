@@ -67,7 +67,7 @@ class _Building(Building):
 
 class _Mining(Mining):
     code = pseudocode(
-        mine="mine(tree of X):",
+        mine="mine(the tree of an itemset X):",
         item="for each item y, in the order R:",
         infer="  infer if X + y is valid,",
         check="  or else check it",

@@ -41,6 +41,8 @@ class Column:
 
     width: float
     panels: Sequence[Panel]
+    even: bool = False
+    """Give the panels equal heights, so that a table that grows does not push the next one down."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ class Frame:
 
     def pieces(self) -> Iterator[str]:
         for column in self.columns:
-            yield f'<div class="column" style="flex-grow:{column.width:.3g}">'
+            yield f'<div class="column{" even" * column.even}" style="flex-grow:{column.width:.3g}">'
             for panel in column.panels:
                 yield from panel.pieces()
             yield "</div>"

@@ -56,7 +56,7 @@ class Mining:
 
     phase = "Mine projected trees"
     code = pseudocode(
-        mine="mine(tree of X):",
+        mine="mine(the tree of an itemset X):",
         item="for each item y, from the bottom up:",
         output="  output X + y",
         project="  follow y's node links",
@@ -255,7 +255,7 @@ class Mining:
             own = own or remark("Each item's projected tree is built here.")
         columns = [
             Column(self.tree_share, [Panel(below.name, parent or below.picture.draw().markup)]),
-            Column(1, tables),
+            Column(1, tables, even=True),
             Column(1, [Panel(top.name if top.itemset else "Projected tree", own)]),
         ]
         crumbs = tuple(each.name for each in self.stack)

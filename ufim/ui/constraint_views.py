@@ -19,11 +19,12 @@ from ufim.textbook.constrained import pushed_constraint
 from ufim.ui.downloads import result_downloads
 from ufim.ui.equivalent import show_equivalent
 from ufim.ui.frame import chart
+from ufim.ui.inspector import inspector
 from ufim.ui.items import item_picker
 from ufim.ui.results import result_table, show_notes
 from ufim.ui.running import mined, remember, run
 from ufim.ui.state import Dataset
-from ufim.ui.text import facts, say, section
+from ufim.ui.text import facts, say
 
 _MOST_LATTICE_ITEMS = 6
 
@@ -44,14 +45,19 @@ def results_view(data: Dataset, task: Task, focus: Constraint) -> None:
     result_downloads(room, found, "valid-itemsets")
     with st.container():
         _plots(task, focus, frequent)
-    itemsets, changes = st.tabs(["Itemsets", "Entered and left"], key="constraints-table", on_change="rerun")
+    tabs = ["Itemsets", "Entered and left", "Why, or why not"]
+    itemsets, changes, why = st.tabs(tabs, key="constraints-table", on_change="rerun")
     if itemsets.open:
         with itemsets:
-            result_table(found, "constraints", height=216)
+            if picked := result_table(found, "constraints", height=216):
+                inspector(found, picked, f"constraints-row-{data.key}")
             show_notes(found)
     if changes.open:
         with changes:
             _changes(change)
+    if why.open:
+        with why:
+            inspector(found, None, f"constraints-{data.key}")
 
 
 def classes_view(data: Dataset, task: Task, focus: Constraint) -> None:
@@ -178,11 +184,12 @@ def _changes(change: Comparison | None) -> None:
         say("Move a bound or change minsup, and this lists the itemsets that entered and those that left.", "note")
         return
     query = change.only_right.task.query
-    say(f"Since {query.where} at minsup {number(query.min_count or 0)}:", "quiet")
-    for column, (title, itemsets) in zip(
-        st.columns(2), (("Entered", change.only_left), ("Left", change.only_right)), strict=True
-    ):
+    sides = {title: each for title, each in (("Entered", change.only_left), ("Left", change.only_right)) if len(each)}
+    since = f"since {query.where} at minsup {number(query.min_count or 0)}"
+    if not sides:
+        say(f"The itemsets have not changed {since}.", "note")
+        return
+    for column, (title, itemsets) in zip(st.columns(len(sides)), sides.items(), strict=True):
         with column:
-            section(f"{title}: {len(itemsets):,}")
-            if len(itemsets):
-                result_table(itemsets, f"constraints-{title}", height=186)
+            say(f"{title}: {len(itemsets):,}, {since}", "quiet")
+            result_table(itemsets, f"constraints-{title}", height=186)

@@ -90,7 +90,7 @@ def table_editor(page: str, chosen: Dataset, room: Any) -> None:
             from ufim.formats import read
 
             typed = read(text.encode())
-            data = Dataset(typed, _TYPED, dict(shown.settings)) if db is shown.db else _with_own_threshold(shown, typed)
+            data = Dataset(typed, _TYPED, dict(shown.settings) if db is shown.db else {"min_count": 1})
             _stand_ins(page)[chosen.key] = _StandIn(data, _TYPED, "The lesson shows the table that you typed.")
             st.rerun()
 
