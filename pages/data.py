@@ -43,7 +43,7 @@ with right, st.container(border=True):
             "items": f"{len(db.items):,}",
             "cells": f"{len(db.item_ids):,}",
             "items a transaction": f"{len(db.item_ids) / max(len(db), 1):.1f}",
-            "attributes": f"{len(db.attributes)}",
+            "attribute" + "s" * (len(db.attributes) != 1): f"{len(db.attributes)}",
         }
     )
     for note in db.notes:

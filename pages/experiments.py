@@ -45,7 +45,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         1_000_000,
         int(experiment.base.size),
         1000,
-        help="The most that a trial uses. The papers use up to a million; the default ends in about 20 seconds or less.",
+        help="The most that a trial uses. The papers use up to a million; the default takes up to about 20 seconds.",
         key=f"size-{own}",
         persist_state="session",
         width=170,
@@ -63,7 +63,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         width=170,
     )
 share = round(percent / 100, 12)
-say(experiment.summary, "quiet")
+synthetic = f" Synthetic data: {experiment.base.items:,} items, {experiment.base.mean_length} to a transaction."
+say(experiment.summary + ("" if data else synthetic), "quiet")
 
 outcome = run(
     "experiment",
@@ -84,8 +85,8 @@ for finding in outcome.findings:
         words, tone = VERDICTS[finding.verdict]
         say(f"{words}.  {finding.evidence}", tone)
 say(
-    f"One run of each trial, on up to {outcome.base.size:,} transactions, in seconds of processor time. These are plain "
-    "Python, so times can rank the algorithms otherwise than in the papers; the counts of work do not depend on that.",
+    f"One run of each trial, on up to {outcome.base.size:,} transactions, in seconds of processor time. The algorithms "
+    "are written in Python, so their times may rank otherwise than in the papers. Counts of work hold in any language.",
     "quiet",
 )
 

@@ -62,7 +62,7 @@ with right, plain_errors():
     result_downloads(room, shown, "itemsets", probabilities=probabilities)
 
     if table.open:
-        rows, side = table.columns([1.55, 1], gap="medium")
+        rows, side = table.columns([1.85, 1])
         with rows:
             picked = result_table(shown, "itemsets", probabilities=probabilities, height=490)
         with side:

@@ -17,7 +17,7 @@ DOORS = {
     "constraints": "Ask only for cheap, light or short itemsets.",
     "maximal": "Ask how likely an itemset is to be frequent.",
     "streams": "Watch a window slide over arriving data.",
-    "experiments": "Rerun the papers' experiments on this machine.",
+    "experiments": "Rerun the papers' experiments here.",
 }
 
 header("Frequent itemsets in uncertain data", "Which things occur together, when you are not sure what occurred?")
@@ -50,10 +50,11 @@ with left:
 with right:
     section(f"2 · {counted(len(chances), 'possible world')}")
     say(
-        "Each column is one way that the truth may be, with a dot for each fault that is really there, and that world's "
-        f"probability on top. The support of {braces(itemset)}, the number of cars that have all of it, varies by world."
+        "Each column is one way that the truth may be: a dot for each fault that is really there, and that world's "
+        f"probability on top. The support of {braces(itemset)} is the number of cars that have all of it. It differs "
+        "from world to world."
     )
-    chart(worlds_figure(db, itemset, CARS, height=275), "worlds")
+    chart(worlds_figure(db, itemset, CARS, height=330), "worlds")
 
 section("3 · Expected support")
 by_world, by_transaction = st.columns(2)
@@ -70,7 +71,8 @@ say(
     "quiet",
 )
 
-for column, (page, purpose) in zip(st.columns(len(DOORS), border=True, gap="xsmall"), DOORS.items(), strict=True):
+doors = st.container(key="doors").columns(len(DOORS), border=True, gap="xsmall")
+for column, (page, purpose) in zip(doors, DOORS.items(), strict=True):
     with column:
         st.page_link(f"pages/{page}.py", icon=":material/arrow_forward:", icon_position="right")
         say(purpose, "quiet")

@@ -68,3 +68,17 @@ def press(page, name, role="button"):
     """Click a button, or something else by its role: a `tab`, or the `radio` of a segmented control."""
     page.get_by_role(role, name=name).first.click()
     return settle(page)
+
+
+def upload(page, name, content, label="Transactions"):
+    box = page.get_by_test_id("stFileUploader").filter(has=page.get_by_text(label, exact=True))
+    with page.expect_response(lambda response: "upload_file" in response.url and response.request.method == "PUT"):
+        box.locator("input").set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
+    return settle(page)
+
+
+def download(page, name):
+    """The bytes that a download button gives."""
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).first.click()
+    return started.value.path().read_bytes()

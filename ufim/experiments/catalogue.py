@@ -13,14 +13,15 @@ _SIZE = Axis("size", "Transactions", (0.25, 0.5, 0.75, 1), relative=True)
 _DISTINCT = Axis("values", "Distinct probabilities", (1, 2, 3, 5, 10))
 _SELECTIVITY = Axis("selectivity", "Selectivity: items that pass alone", (0.1, 0.3, 0.5, 0.7, 0.9), is_share=True)
 
+# With fewer transactions than the thesis has, its 1,000 items would leave almost nothing but single items frequent.
 _QUEST = Setup(size=4000, min_support=0.003)
-_CONSTRAINED = replace(_QUEST, size=2000, algorithm="acuf-growth")
+_CONSTRAINED = replace(_QUEST, size=3000, algorithm="acuf-growth")
 _STREAM = replace(_QUEST, size=4000, min_support=0.01)
 _DENSE = Setup(
     size=2000,
-    min_support=0.12,
+    min_support=0.06,
     items=40,
-    mean_length=12,
+    mean_length=15,
     probabilities="gaussian",
     mean=0.87,
     variance=0.27,
@@ -42,7 +43,7 @@ _THESIS = (
         "Thesis 6.1",
         "UF-growth against U-Apriori",
         "Both algorithms mine the same data at five thresholds.",
-        replace(_QUEST, size=3000, min_support=0.004),
+        replace(_QUEST, size=5000, items=1000, min_support=0.002),
         _THRESHOLD,
         _UF_GROWTH | {"U-Apriori": {"algorithm": "u-apriori"}},
         (SECONDS, SUPPORTS),
@@ -94,7 +95,7 @@ _THESIS = (
         "thesis-6.5-6",
         "Thesis 6.5 and 6.6",
         "The size of the UF-tree",
-        "The global tree's nodes, as the probabilities take more distinct values. A cell is one item of one transaction.",
+        "The global tree, as the probabilities take more distinct values. A cell is one item of one transaction.",
         replace(_QUEST, size=3000, probabilities="k-valued"),
         _DISTINCT,
         _UF_GROWTH,
@@ -202,7 +203,7 @@ _THESIS = (
         "Thesis 6.14",
         "The stream algorithms by size",
         f"{_TEN_BATCHES}; the batches grow.",
-        replace(_STREAM, size=8000),
+        replace(_STREAM, size=12000),
         _SIZE,
         _STREAMS,
         (SECONDS, NODES),
@@ -216,7 +217,7 @@ _LI = (
         "Li, Figure 5",
         "Maximal search by database size",
         "The threshold stays the same share while the data grows, at τ = 0.9.",
-        replace(_DENSE, size=4000, min_support=0.15),
+        replace(_DENSE, size=8000, min_support=0.1),
         _SIZE,
         _MAXIMAL,
         (SECONDS, SUPPORTS, MEMORY),
@@ -231,7 +232,7 @@ _LI = (
         "Li, Figures 6 and 7",
         "Maximal search by τ",
         "τ is the probability with which an itemset must reach the threshold.",
-        replace(_DENSE, min_support=0.15),
+        replace(_DENSE, size=4000, min_support=0.1),
         Axis("min_probability", "Minimum probability, τ", (0.1, 0.3, 0.5, 0.7, 0.9)),
         _MAXIMAL,
         (SECONDS, SUPPORTS, MEMORY),
@@ -242,7 +243,7 @@ _LI = (
         "Li, Figures 8 and 9",
         "Maximal search by threshold",
         "The three algorithms at five thresholds, at τ = 0.9.",
-        replace(_DENSE, min_support=0.2),
+        replace(_DENSE, min_support=0.12),
         _THRESHOLD,
         _MAXIMAL,
         (SECONDS, SUPPORTS, MEMORY),

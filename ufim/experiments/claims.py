@@ -10,6 +10,8 @@ from ufim.model.arrays import Floats
 
 CLEAR_CHANGE = 1.05
 """A measure rises when it ends this many times higher than it starts, and most pairs of its points rise too."""
+TIE = 1.005
+"""Of two values within this ratio, neither is the lower."""
 ALIKE = 1.3
 """Values within this ratio are about the same."""
 LINEAR = (0.75, 1.25)
@@ -73,7 +75,7 @@ def lower(series: str, *others: str) -> Test:
 
     def test(axis: Floats, curves: Curves) -> tuple[Sequence[bool], str]:
         ratios = curves[series] / np.min([curves[name] for name in others], axis=0)
-        return list(ratios < 1), _compared(series, ratios, others[0] if len(others) == 1 else "the lowest other")
+        return list(ratios * TIE < 1), _compared(series, ratios, others[0] if len(others) == 1 else "the lowest other")
 
     return test
 
@@ -81,7 +83,7 @@ def lower(series: str, *others: str) -> Test:
 def higher(series: str, *others: str) -> Test:
     def test(axis: Floats, curves: Curves) -> tuple[Sequence[bool], str]:
         ratios = curves[series] / np.max([curves[name] for name in others], axis=0)
-        return list(ratios > 1), _compared(series, ratios, others[0] if len(others) == 1 else "the highest other")
+        return list(ratios > TIE), _compared(series, ratios, others[0] if len(others) == 1 else "the highest other")
 
     return test
 
@@ -118,7 +120,7 @@ def _ranges(curves: Curves) -> str:
 
 
 def _compared(series: str, ratios: Floats, other: str) -> str:
-    return f"{series} takes {ratios.min():.2f} to {ratios.max():.2f} times as many as {other}"
+    return f"{series} is at {ratios.min():.2f} to {ratios.max():.2f} times {other}"
 
 
 def _short(value: float) -> str:

@@ -90,7 +90,12 @@ class Trial:
 
     def measure(self, wanted: set[str]) -> dict[str, float]:
         """Time, the algorithm's own counts of work, and those of the dearer measures that are wanted."""
-        found, measures = self._timed
+        # Otherwise one trial in a few pays for a collection of everything else that the process holds.
+        gc.freeze()
+        try:
+            found, measures = self._timed
+        finally:
+            gc.unfreeze()
         dearer: dict[str, Callable[[], float]] = {
             MEMORY: self._peak_megabytes,
             GLOBAL_NODES: lambda: self._global_nodes,
@@ -103,7 +108,6 @@ class Trial:
 
     @cached_property
     def _timed(self) -> tuple[Itemsets, dict[str, float]]:
-        gc.collect()
         # This thread's own processor time, which other programs and other visitors do not add to.
         started = time.thread_time()
         if self.setup.algorithm not in STREAM_ALGORITHMS:

@@ -16,7 +16,7 @@ _MOST_IN_A_LAYER = 20
 _MOST_LAYERS = 5
 _CHARACTERS_ACROSS = 140
 _ROW_PIXELS = 21
-_CARD = 0.8  # of the distance between two columns
+_GAP = 7
 
 
 @dataclass(frozen=True)
@@ -68,26 +68,29 @@ def lattice(nodes: Sequence[Node], *, title: str = "", height: int = 480) -> go.
     layers = _untangled(nodes, graph)
     joint = "" if all(len(name) == 1 for node in nodes for name in node.names) else ", "
     labels = [joint.join(node.names) or "∅" for node in nodes]
-    across = max((len(layer) * (max(len(labels[at]) for at in layer) + 2) for layer in layers), default=0)
-    if downward := across <= _CHARACTERS_ACROSS:
+    longest = np.array([max(len(labels[at]) for at in layer) + 2 for layer in layers])
+    if downward := all(longest * list(map(len, layers)) <= _CHARACTERS_ACROSS):
         points = {at: (_spread(n, layer), depth) for depth, layer in enumerate(layers) for n, at in enumerate(layer)}
-        links = [((points[i][0], points[i][1]), points[j]) for i, j in graph.edges]
-        ranges, texts = ([0, 1], [len(layers) - 0.6, -0.3]), [style.plain(label) for label in labels]
+        starts = ends = points
+        ranges, texts = ([0, 1], [len(layers) - 0.6, -0.3]), {at: style.plain(labels[at]) for at in points}
     else:
-        points = {at: (depth, _spread(n, layer)) for depth, layer in enumerate(layers) for n, at in enumerate(layer)}
-        links = [
-            ((points[i][0] + _CARD - 0.04, points[i][1]), (points[j][0] - 0.04, points[j][1])) for i, j in graph.edges
-        ]
-        ranges = ([-0.06, len(layers) - 1 + _CARD], [1, 0])
-        room = int(_CHARACTERS_ACROSS * _CARD / (len(layers) - 1 + _CARD))
-        texts = [" " + _shortened(node.names, joint, room) for node in nodes]
+        # The x axis is in characters, and each column of cards gets its share of them.
+        widths = longest * (_CHARACTERS_ACROSS - _GAP * (len(layers) - 1)) / longest.sum()
+        lefts = np.cumsum(widths + _GAP) - widths - _GAP
+        places = [(at, depth, _spread(n, layer)) for depth, layer in enumerate(layers) for n, at in enumerate(layer)]
+        starts = {at: (lefts[depth], y) for at, depth, y in places}
+        points = {at: (lefts[depth] + 1.5, y) for at, depth, y in places}
+        ends = {at: (lefts[depth] + widths[depth], y) for at, depth, y in places}
+        texts = {at: " " + _shortened(nodes[at].names, joint, int(widths[depth])) for at, depth, _ in places}
+        ranges = ([0, _CHARACTERS_ACROSS], [1, 0])
         height = max(height, _ROW_PIXELS * max(map(len, layers)) + 45)
+    links = [(ends[subset], starts[superset]) for subset, superset in graph.edges]
     traces = [style.segments(links, style.tint(style.MUTED, 0.35), 1)]
     for mark in dict.fromkeys(node.mark for node in nodes):
         chosen = [at for at, node in enumerate(nodes) if node.mark == mark]
         x, y = np.array([points[at] for at in chosen], float).T
         if not downward:
-            cards = [((left - 0.04, row), (left + _CARD - 0.04, row)) for left, row in zip(x, y, strict=True)]
+            cards = [(starts[at], ends[at]) for at in chosen]
             traces.append(style.segments(cards, style.tint(mark.colour, 0.14), _ROW_PIXELS - 3))
         traces.append(
             go.Scatter(

@@ -7,9 +7,9 @@ from ufim.figures import style
 from ufim.model.itemsets import Itemsets
 
 _MOST_ITEMSETS = 36
-_MOST_ITEMS = 18
+_MOST_ITEMS = 16
 _ROW_PIXELS = 19
-_BAR_PIXELS = 150
+_BAR_PIXELS = 135
 
 
 def itemset_matrix(found: Itemsets, *, singles: bool = False) -> go.Figure:
@@ -66,7 +66,7 @@ def itemset_matrix(found: Itemsets, *, singles: bool = False) -> go.Figure:
         showlegend=False,
         bargap=0.35,
         xaxis={**style.HIDDEN_AXIS, "domain": [0, 0.87], "range": [-0.6, max(len(shown), 10) - 0.4]},
-        xaxis2={**style.AXIS, "domain": [0.89, 1], "title": "Item alone", "nticks": 3, "fixedrange": True},
+        xaxis2={**style.AXIS, "domain": [0.89, 1], "title": "Alone", "nticks": 3, "fixedrange": True},
         yaxis={
             "domain": [0, split - 0.02],
             "range": [len(items) - 0.5, -0.5],

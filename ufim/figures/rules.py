@@ -75,7 +75,7 @@ def rule_graph(rules: Rules, *, height: int = 400) -> go.Figure:
     ]
     return style.figure(
         [*arrows, *ends],
-        title=f"{style.shown_of(len(shown), len(rules), 'rules')}: if the left, then the right. Thicker is more confident.",
+        title=f"{style.shown_of(len(shown), len(rules), 'rules')}: left implies right. Thicker is surer.",
         height=height,
         showlegend=False,
         xaxis={**style.HIDDEN_AXIS, "range": [-1.1, 1.9]},

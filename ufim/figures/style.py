@@ -36,7 +36,10 @@ HIDDEN_AXIS = {"visible": False, "fixedrange": True}
 
 def item_colour(name: str) -> str:
     """An item's one colour, from its name alone. Names in a run, such as a to j or 0 to 9, all differ."""
-    return PALETTE[(sum(map(ord, name)) - ord("a")) % len(PALETTE)]
+    code = 0
+    for letter in name:
+        code = (code * 1400 + ord(letter)) % 1_000_003
+    return PALETTE[(code - ord("a")) % len(PALETTE)]
 
 
 def tint(colour: str, opacity: float = 0.22) -> str:
@@ -109,7 +112,7 @@ def figure(traces: Iterable[Any] = (), *, height: int = 380, title: str = "", **
         "template": {},
         "height": height,
         "margin": {"l": 8, "r": 8, "t": 30 if title else 12, "b": 8},
-        "title": {"text": title, "font": {"size": 13, "color": MUTED, "weight": 400}, **corner},
+        "title": {"text": title, "font": {"family": FONT, "size": 14, "color": MUTED}, **corner},
         "font": {"family": FONT, "size": 13},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,

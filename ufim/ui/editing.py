@@ -22,7 +22,7 @@ def transaction_table(data: Dataset) -> None:
     if len(db.item_ids) + len(db) > _MOST_EDITED:
         first = min(len(db), _SHOWN_TRANSACTIONS)
         say(
-            f"The first {first:,} of {counted(len(db), 'transaction')}. Data of over {_MOST_EDITED:,} cells is edited in its file.",
+            f"The first {first:,} of {counted(len(db), 'transaction')}. Too much data to edit here.",
             "quiet",
         )
         st.dataframe(remember("cells", db, lambda: _cells(db.take(range(first))).head(_MOST_EDITED)), **_TABLE)
@@ -56,12 +56,13 @@ def attribute_table(data: Dataset) -> None:
     if db.attributes:
         lacking = int(np.isnan(list(db.attributes.values())).any(axis=0).sum())
         say(
-            f"Items with an empty cell: {lacking:,} of {len(db.items):,}. A constraint leaves out the items that lack its attribute.",
+            f"Items with an empty cell: {lacking:,}. A constraint leaves out the items that lack its attribute.",
             "quiet",
         )
     else:
         say(
-            "An attribute gives each item a number, such as a price, for constraints to use. Upload a table of them, or name one here and type its values.",
+            "An attribute gives each item a number, such as a price, for constraints to use. Upload a table "
+            "of them, or name one here and type its values.",
             "note",
         )
     new = st.text_input(
@@ -85,7 +86,7 @@ def attribute_table(data: Dataset) -> None:
     with st.form(f"attributes-{data.key}", border=False):
         edited = st.data_editor(
             frame,
-            column_config={key: st.column_config.NumberColumn(name, format="plain") for key, name in columns.items()},
+            column_config={key: st.column_config.NumberColumn(name, format="%.10g") for key, name in columns.items()},
             disabled=["item"],
             **_TABLE | {"height": 320},
         )

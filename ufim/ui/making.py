@@ -56,9 +56,7 @@ def generator() -> None:
         )
     if make:
         if size * length > MOST_CELLS:
-            raise UfimError(
-                f"The explorer makes up to {MOST_CELLS:,} cells. Ask for fewer or shorter transactions, or use ufim generate."
-            )
+            raise UfimError(f"The explorer makes up to {MOST_CELLS:,} cells. For more, use the command ufim generate.")
         shape = {"mean_length": length, "items": items, "batches": min(batches, size), "drift": drift}
         _load(f"Synthetic data, seed {seed}", lambda progress: generate(size, **shape, **model, progress=progress))
     if overlay:

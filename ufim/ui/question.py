@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from ufim.model.algorithms import ALGORITHMS, able_algorithms
+from ufim.model.errors import UfimError
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.samples import SAMPLES
@@ -100,13 +101,16 @@ def condition_controls(data: Dataset) -> dict[str, Any]:
 
 
 def _algorithm(data: Dataset, keywords: dict[str, Any]) -> str:
-    task = Task(data.db, Query(**keywords))
+    try:
+        task = Task(data.db, Query(**keywords))
+    except UfimError:
+        return "auto"  # Mining meets the same mistake, and shows it where the result would be.
     able = able_algorithms(task)
     unable = "\n".join(f"- `{name}` {each.objection(task)}." for name, each in ALGORITHMS.items() if name not in able)
     name = st.selectbox(
         "Algorithm",
         able,
-        help=f"Those that can answer this question. The published ones really run, in plain Python. Not offered:\n\n{unable}",
+        help=f"The published ones really run, in plain Python. These cannot answer this question:\n\n{unable}",
         **_kept("algorithm", data),
     )
     say(ALGORITHMS[name].summary, "quiet")

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from ufim.figures.style import item_colour
+from ufim.figures.style import item_colour, tint
 from ufim.model.itemsets import Itemsets
 from ufim.ui.running import remember
 from ufim.ui.text import say
 
 PAGE_ROWS = 500
+_LETTER_PIXELS, _CHIP_PIXELS = 6, 20
 
 _HEADINGS = {
     "expected_support": ("Expected support", "%.6g", "How many transactions hold the itemset, on average."),
@@ -53,10 +54,7 @@ def result_table(
         }
         picked = st.dataframe(
             frame,
-            column_config={
-                "itemsets": items_column("Itemset", shown.task.db.names_of(np.unique(shown.item_ids))),
-                **columns,
-            },
+            column_config={"itemsets": itemsets_column("Itemset", shown), **columns},
             hide_index=True,
             height=height if len(shown) * 30 + 36 > height else "content",
             row_height=30,
@@ -76,10 +74,18 @@ def page_picker(total: int, key: str) -> int:
     return page
 
 
-def items_column(label: str, names: Iterable[str]) -> Any:
-    """A table column that shows lists of items, each in its own colour."""
-    names = list(names)
-    return st.column_config.MultiselectColumn(label, options=names, color=[item_colour(name) for name in names] or None)
+def items_column(label: str, names: Iterable[str], width: int | None = None) -> Any:
+    """A table column that shows lists of these items, each in its own colour."""
+    names = sorted(names)
+    colours = [tint(item_colour(name), 0.3) for name in names]
+    return st.column_config.MultiselectColumn(label, width=width, options=names, color=colours or None)
+
+
+def itemsets_column(label: str, itemsets: Itemsets, widest: int = 440) -> Any:
+    """`items_column`, as wide as these itemsets need."""
+    listed = list(itemsets)
+    pixels = [sum(_LETTER_PIXELS * len(name) + _CHIP_PIXELS for name in names) for names in listed]
+    return items_column(label, set().union(*listed), min(widest, max([100, *pixels]) + _CHIP_PIXELS))
 
 
 def show_notes(found: Itemsets) -> None:

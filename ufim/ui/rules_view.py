@@ -10,7 +10,7 @@ from ufim.ui.downloads import result_downloads
 from ufim.ui.equivalent import arguments, show_equivalent
 from ufim.ui.filtering import Filter
 from ufim.ui.frame import chart
-from ufim.ui.results import PAGE_ROWS, items_column, page_picker
+from ufim.ui.results import PAGE_ROWS, itemsets_column, page_picker
 from ufim.ui.running import ITEMSET_LIMIT, remember, run
 from ufim.ui.state import Dataset
 from ufim.ui.text import say
@@ -90,15 +90,14 @@ def _table(shown: Rules) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         page = page_picker(len(shown), f"rules-page-{len(shown)}") if len(shown) > PAGE_ROWS else 1
         say(
-            "A rule says that transactions with the left items tend to hold the right ones. Point at a heading for its meaning.",
+            "Transactions with the left items tend to hold the right ones. Point at a heading for its meaning.",
             "quiet",
         )
-    frame = (
-        shown[(page - 1) * PAGE_ROWS : page * PAGE_ROWS].to_polars().select("antecedents", "consequents", *_MEASURES)
-    )
+    rows = shown[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
+    frame = rows.to_polars().select("antecedents", "consequents", *_MEASURES)
     sides = {
-        side: items_column(label, frame[side].explode(empty_as_null=False).unique(maintain_order=True))
-        for side, label in (("antecedents", "If (antecedents)"), ("consequents", "Then (consequents)"))
+        "antecedents": itemsets_column("If (antecedents)", rows.antecedents),
+        "consequents": itemsets_column("Then (consequents)", rows.consequents),
     }
     measures = {
         name: st.column_config.NumberColumn(name.capitalize(), format=form, help=help)

@@ -3,6 +3,7 @@
 Nothing replaces the loaded data until it has been read without error.
 """
 
+import re
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any
@@ -26,7 +27,12 @@ def upload() -> None:
         help="Text, CSV, TSV, Excel or Parquet, gzipped or not: a long table, a wide table, or a transaction a line. "
         "It stays on the machine that runs ufim, and no other visitor can see it.",
     )
-    if file is not None:
+    if file is None:
+        say(
+            "The shape is recognised, and you can correct it:\n" + "\n".join(f"· {each}" for each in SHAPES.values()),
+            "quiet",
+        )
+    else:
         _read(file, file.file_id, file.name, "upload")
 
 
@@ -106,7 +112,8 @@ def _read(source: Any, identity: str, name: str | None, slot: str) -> None:
         try:
             _once(slot, question, lambda: state.load(run(slot, question, read)))
         except formats.UnclearColumns as doubt:
-            say(f"Not loaded yet. {doubt.problem}", "warning")
+            without_keywords = re.sub(r" \(\w+=.*?\)", "", doubt.problem)
+            say(f"Not loaded yet. {without_keywords}", "warning")
         else:
             say(f"Read as: {SHAPES[seen.shape][0].lower()}{SHAPES[seen.shape][1:]}.", "good")
 
@@ -129,6 +136,7 @@ def _column_pickers(seen: Recognised, key: str) -> dict[str, Any]:
             seen.columns,
             seen.chosen.transaction,
             select_all=False,
+            placeholder="Choose one column, or several",
             help="Rows that agree in all these columns are one transaction: one basket, image or recording.",
             key=f"transaction-{key}",
         )

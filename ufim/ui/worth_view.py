@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from ufim.analysis.comparisons import certain_cut, compare
@@ -12,7 +11,7 @@ from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress
 from ufim.ui.filtering import Filter
 from ufim.ui.frame import chart
-from ufim.ui.results import items_column
+from ufim.ui.results import itemsets_column
 from ufim.ui.running import mined, remember, run
 from ufim.ui.text import facts, say, section
 
@@ -53,7 +52,7 @@ def worth_view(keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> Non
     plot, tables = st.columns([1, 1.15])
     with plot:
         cropped = any(len(part) > _MOST_SHOWN for part in parts.values())
-        title = f"The first {_MOST_SHOWN} of each kind. " * cropped + "Dashes mark the threshold." * bool(
+        title = f"The first {_MOST_SHOWN} of each kind. " * cropped + "Dashes: the threshold." * bool(
             found.task.min_count
         )
         chart(cut_scatter(groups, found.task.min_count, title=title, height=420), "cut-scatter")
@@ -81,7 +80,7 @@ def _table(itemsets: Itemsets, expected: Floats, counts: Floats) -> None:
         return
     st.dataframe(
         {"Itemset": [list(names) for names in itemsets], "Expected": expected.round(3), "After the cut": counts},
-        column_config={"Itemset": items_column("Itemset", itemsets.task.db.names_of(np.unique(itemsets.item_ids)))},
-        height=min(175, 28 * len(itemsets) + 38),
+        column_config={"Itemset": itemsets_column("Itemset", itemsets, 350)},
+        height=min(205, 28 * len(itemsets) + 38),
         row_height=28,
     )

@@ -1,0 +1,58 @@
+import shlex
+import socket
+
+import pytest
+
+import ufim
+from ufim.ui.equivalent import reading_code, shell_command
+from ufim.ui.launch import launch
+from ufim.ui.server import same_origin_only
+from ufim.ui.state import Dataset
+
+
+@pytest.fixture
+def flags(monkeypatch):
+    """What Streamlit would have been started with."""
+    given = []
+    monkeypatch.setattr("streamlit.web.cli.main", lambda arguments, **options: given.extend(arguments))
+    return given
+
+
+def test_by_default_only_this_machine_is_answered(flags):
+    launch(port=0, browser=False)
+    assert "--server.address=127.0.0.1" in flags and "--server.allowedHosts=*" not in flags
+
+
+def test_a_class_may_use_any_name_and_is_warned(flags, capsys):
+    launch(port=0, host="0.0.0.0", browser=False)
+    assert {"--server.address=0.0.0.0", "--server.allowedHosts=*", "--logger.hideWelcomeMessage=true"} <= set(flags)
+    assert "no password" in capsys.readouterr().out
+
+
+def test_a_busy_port_is_a_plain_mistake(flags):
+    with socket.create_server(("127.0.0.1", 0)) as busy, pytest.raises(ufim.UfimError, match="in use"):
+        launch(port=busy.getsockname()[1], browser=False)
+
+
+@pytest.mark.parametrize(("origin", "let_in"), [(b"http://localhost:8501", True), (b"http://other.invalid", False)])
+def test_only_the_explorers_own_pages_may_open_a_socket(origin, let_in):
+    events = []
+
+    async def app(scope, receive, send):
+        events.append("let in")
+
+    async def send(message):
+        events.append(message["type"])
+
+    scope = {"type": "websocket", "headers": [(b"host", b"localhost:8501"), (b"origin", origin)]}
+    with pytest.raises(StopIteration):
+        same_origin_only(app)(scope, None, send).send(None)
+    assert events == ["let in" if let_in else "websocket.close"]
+
+
+def test_names_stay_text_in_the_equivalent_code():
+    name = "it's $(x); `y`.csv"
+    data = Dataset(ufim.Database.from_transactions([]), "", {}, source={"path": name, "probability": "", "item": None})
+    words = shlex.split(shell_command(data, {"include": [name, "b"], "maximal": True, "min_len": 1}, "mine"))
+    assert words == ["ufim", "mine", name, "--probability", "", "--include", name, "--include", "b", "--maximal"]
+    assert reading_code(data) == f"db = ufim.read({name!r}, probability='')"
