@@ -4,10 +4,10 @@ import numpy as np
 
 from ufim.engine import budgets, columns, covers, rows
 from ufim.engine.columns import _padded, _suits_columns
-from ufim.engine.compiling import inlined, kernel
+from ufim.engine.compiling import inlined
 from ufim.engine.results import merit
 from ufim.engine.state import Job, Record, Table, Walker
-from ufim.model.arrays import Floats, Ints
+from ufim.model.arrays import Floats
 
 # Copying columns pays when there are at least so many, and their rows shrink to this share or may merge.
 _PACK_SIZE, _PACK_SHARE = 7, 0.68
@@ -104,26 +104,11 @@ def _list_candidates(job: Job, own: Walker, parent: Record, frame: Record, suppo
     for place, other in enumerate(picked):
         helps = unmet >= 0 and job.costs[own.candidates[parent.first + other].item, unmet] < 0
         keys[place] = 2 * frame.support * helps - supports[other] if frame.dense else other
-    _sort(keys, picked)
+    rows.sort_pairs(keys, picked)
     for place, other in enumerate(picked):
         candidate, earlier = own.candidates[frame.first + place], own.candidates[parent.first + other]
         candidate.item, candidate.at, candidate.support = earlier.item, earlier.at, supports[other]
     budgets.sum_hopes(job, own, frame)
-
-
-@kernel
-def _sort(keys: Floats, values: Ints) -> None:
-    gap = 1
-    while 8 * gap < len(values):
-        gap = 3 * gap + 1
-    while gap:
-        for next_one in range(gap, len(values)):
-            key, value, place = keys[next_one], values[next_one], next_one
-            while place >= gap and keys[place - gap] > key:
-                keys[place], values[place] = keys[place - gap], values[place - gap]
-                place -= gap
-            keys[place], values[place] = key, value
-        gap //= 3
 
 
 @inlined

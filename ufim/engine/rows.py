@@ -1,5 +1,7 @@
 """Kernels on sparse projections. Each reads the spans `first` to `last` of a table."""
 
+from typing import Any
+
 import numpy as np
 
 from ufim.engine.compiling import entry, inlined, prefetch
@@ -43,7 +45,7 @@ def to_rows(
             target.chances[end] = source.chances[cell]
             end += np.uint64(number >= 0)
         if sort:
-            _sort_row(target.items[start:end], target.chances[start:end])
+            sort_pairs(target.items[start:end], target.chances[start:end])
         joint = source.joints[span]
         for cell in range(start + np.uint64(skip), end):
             item = target.items[cell]
@@ -92,10 +94,16 @@ def _fetch_ahead(source: Table, span: int, last: int) -> None:
 
 
 @inlined
-def _sort_row(items: Indices, chances: Floats) -> None:
-    for next_one in range(1, len(items)):
-        item, chance, place = items[next_one], chances[next_one], np.uint64(next_one)
-        while place and items[place - np.uint64(1)] > item:
-            items[place], chances[place] = items[place - np.uint64(1)], chances[place - np.uint64(1)]
-            place -= np.uint64(1)
-        items[place], chances[place] = item, chance
+def sort_pairs(keys: Any, values: Any) -> None:
+    """Shell's sort, by rising key, of as many as there are values. On a short row it is a plain insertion sort."""
+    gap = np.uint64(1)
+    while 13 * np.int64(gap) < len(values):
+        gap = np.uint64(3 * np.int64(gap) + 1)
+    while gap:
+        for next_one in range(gap, np.uint64(len(values))):
+            key, value, place = keys[next_one], values[next_one], next_one
+            while place >= gap and keys[place - gap] > key:
+                keys[place], values[place] = keys[place - gap], values[place - gap]
+                place -= gap
+            keys[place], values[place] = key, value
+        gap //= np.uint64(3)
