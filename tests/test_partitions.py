@@ -78,6 +78,12 @@ def test_a_bad_file_is_named(folder):
         ufim.mine_folder(folder, min_count=5)
 
 
+def test_a_stray_file_is_not_mined_as_baskets(folder):
+    (folder / "todo.txt").write_text("ask about last week\n")
+    with pytest.raises(ufim.UfimError, match=r"part0.txt as pairs and todo.txt as baskets"):
+        ufim.mine_folder(folder, min_count=5)
+
+
 def test_a_cluster_survives_the_death_of_a_worker(whole, folder):
     expected, before = ufim.mine(whole, min_support=0.02), sorted(folder.iterdir())
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}

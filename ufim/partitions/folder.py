@@ -26,6 +26,7 @@ from ufim.partitions.pieces import File, Plan, Survey
 from ufim.partitions.workers import hired
 
 _READING = ("transaction", "item", "probability", "batch", "format", "encoding")
+_NO_DATA = (".", "~$", "_SUCCESS", "README", "LICENSE", "Thumbs.db", "desktop.ini")
 LEAST_CELLS = 1_000_000
 """Smaller files are pooled into partitions of about this size."""
 _LEAST_SHARE = 8  # transactions; at a lower threshold, chance alone floods a partition with candidates
@@ -74,13 +75,13 @@ def mine_folder(
 
 
 def _paths(folder: Path, attributes: Any) -> list[Path]:
-    """The folder's files, but for hidden ones, markers such as _SUCCESS, and the attribute table."""
+    """The folder's files, but for the attribute table and those whose names say that they hold no data."""
     if not folder.is_dir():
         raise UfimError(f'"{folder}" is not a folder.')
     table = Path(attributes).expanduser().resolve() if isinstance(attributes, str | PathLike) else None
     inside = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
     shown = (
-        folder / path for path in inside if not any(part.startswith((".", "~$", "_SUCCESS")) for part in path.parts)
+        folder / path for path in inside if not any(part.startswith(_NO_DATA) for part in path.parts)
     )
     if paths := [path for path in shown if path.resolve() != table]:
         return paths
@@ -92,7 +93,11 @@ def _summed(surveys: Iterable[Survey]) -> tuple[Database, Counter[str], int]:
     supports: Counter[str] = Counter()
     cells: Counter[str] = Counter()
     transactions = largest = 0
+    example_of_shape: dict[str, str] = {}
     for survey in surveys:
+        if survey.shape and example_of_shape.setdefault(survey.shape, survey.name) and len(example_of_shape) > 1:
+            shapes = " and ".join(f"{name} as {shape}" for shape, name in example_of_shape.items())
+            raise UfimError(f"The files differ in shape: {shapes}. Move out what is not data, or give format=.")
         supports.update(dict(zip(survey.items, survey.supports.tolist(), strict=True)))
         cells.update(dict(zip(survey.items, survey.cells.tolist(), strict=True)))
         transactions, largest = transactions + survey.transactions, max(largest, int(survey.cells.sum()))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ufim.engine import search, supports
-from ufim.formats import NoTransactions, read
+from ufim.formats import NoTransactions, read, recognise
 from ufim.model.arrays import Floats, Ints
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
@@ -37,6 +37,8 @@ class File:
 
 @dataclass(frozen=True)
 class Survey:
+    name: str
+    shape: str | None
     transactions: int
     items: tuple[str, ...]
     supports: Floats
@@ -55,7 +57,9 @@ class Plan:
 
 def survey(file: File, _: None, progress: Progress = silent) -> Survey:
     db = file.load(progress)
-    return Survey(len(db), db.items, db.item_supports, np.bincount(db.item_ids, minlength=len(db.items)))
+    shape = recognise(file.path, **file.options).shape if len(db) else None
+    cells = np.bincount(db.item_ids, minlength=len(db.items))
+    return Survey(file.path.name, shape, len(db), db.items, db.item_supports, cells)
 
 
 def deal(file: File, plan: Plan, progress: Progress = silent) -> None:
