@@ -16,7 +16,7 @@ from ufim.model.itemsets import Itemsets
 from ufim.model.task import Task
 from ufim.textbook.steps import CHECKS, SUPPORTS, TREES
 
-_MOST_POINTS = 1500
+_MOST_POINTS = 600
 _MOST_NAMED = 24
 _SPAN_FOR_LOGARITHM = 50
 _VALID, _INVALID = Mark("Valid", style.GOOD), Mark("Invalid", style.BAD, "x")
