@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ufim
-from ufim.formats import SHAPES, Columns, LineError, UnclearColumns, lines, recognise, sources
+from ufim.formats import SHAPES, Columns, LineError, UnclearColumns, grids, lines, recognise, sources, tokens
 
 UNCERTAIN = [{"a": 0.9, "b": 0.5}, {"b": 1.0, "c": 0.25}, {"a": 0.5}]
 CERTAIN = [{"bread": 1, "whole milk": 1}, {"bread": 1, "eggs": 1, "jam": 1}, {"eggs": 1}]
@@ -127,6 +127,7 @@ def test_certain_data(text):
         ("1\t5 9\n2\t5\n", [["5", "9"], ["5"]]),
         ("size:big colour:red\nsize:small\n", [["colour:red", "size:big"], ["size:small"]]),
         ("GO:0008150:0.5 x:y:1\n", [["GO:0008150", "x:y"]]),
+        ("x^2:0.5 y:1\n", [["x^2", "y"]]),
         ("whole milk:0.5\nbread:1\n", [["whole milk"], ["bread"]]),
         ("10,20,30\n0.5,0,1\n0,0,0\n", [["10", "30"], []]),
         ("a,b\n0.5,\n,\n,1\n", [["a"], [], ["b"]]),
@@ -284,6 +285,8 @@ def test_sources(tmp_path):
 
 
 def test_the_unpacked_size_is_limited(monkeypatch):
+    monkeypatch.setattr(sources, "_UNPACKED_AT_ONCE", 10)
+    assert list(ufim.read(gzip.compress(LONG.encode()))) == UNCERTAIN
     monkeypatch.setattr(sources, "MAX_UNPACKED", 1000)
     pl.DataFrame({"a": [0.5] * 1000}).write_parquet(parquet := io.BytesIO())
     for data in (gzip.compress(b"a b\n" * 1000), workbook([["a"]]), parquet.getvalue()):
@@ -296,7 +299,7 @@ def test_workbooks():
     rows = [["A title"], [], ["TID", "Item", "Prob", "Date"], [1, "007", 0.1234567890123, day], [1, 7, "85%", day]]
     db = ufim.read(workbook(rows))
     assert (list(db), db.batches(period="day").names) == ([{"007": 0.1234567890123, "7": 0.85}], ["2024-01-31"])
-    assert 'the largest was read: "Sheet2"' in db.notes[0]
+    assert 'the largest was read: "Sheet2"' in db.notes[-1]
     with pytest.raises(LineError, match="Line 6"):
         ufim.read(workbook([*rows, [2, "a", 3, day]]))
     assert list(ufim.read(workbook([list(row) for row in CERTAIN]))) == CERTAIN
@@ -340,3 +343,22 @@ def test_any_text_gives_data_or_a_plain_error(text, start, shape):
         assert ((db.probabilities > 0) & (db.probabilities <= 1)).all()
         assert all(db.items) and list(db.items) == sorted(set(db.items))
         assert recognise((start + text).encode(), format=shape).shape in SHAPES
+
+
+def outcome(text):
+    try:
+        return list(read(text))
+    except ufim.UfimError as error:
+        return str(error)
+
+
+@settings(max_examples=150)
+@given(st.sampled_from([text for _, text in SPELLINGS] + BASKETS), st.data())
+def test_the_fast_paths_change_nothing(text, data):
+    at, cut = data.draw(st.integers(0, len(text))), data.draw(st.integers(0, 2))
+    text = text[:at] + data.draw(st.sampled_from(["", *FRAGMENTS])) + text[at + cut :]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tokens, "_tidy_pairs", lambda *_: None)
+        patch.setattr(grids.Grid, "_regular_columns", lambda *_: None)
+        expected = outcome(text)
+    assert outcome(text) == expected

@@ -85,6 +85,13 @@ def test_a_failed_run_leaves_the_output_file(shell, tmp_path):
     assert len(json.loads(path.read_text())) == 9
 
 
+def test_a_folder(shell, tmp_path):
+    rows = (FOLDER / "example-3.1.txt").read_text().splitlines(keepends=True)
+    (tmp_path / "one.txt").write_text("".join(rows[:4]))
+    (tmp_path / "two.txt").write_text("".join(rows[4:]))
+    assert shell("mine --min-count 1 --to table", tmp_path) == shell("mine example-3.1.txt --min-count 1 --to table")
+
+
 def test_rules_and_explain(shell):
     assert "{d} → {a}" in shell("rules example-3.1.txt --min-count 1 --min-confidence 90% --to table")
     assert "t1: 0.9 × 0.8 = 0.72" in shell("explain example-3.1.txt a b --min-count 1")

@@ -28,10 +28,11 @@ def as_json(why: Explanation) -> str:
 
 
 def as_text(why: Explanation) -> str:
+    sources = counted(len(why.rows), "transaction")
     lines = [
         why.sentence,
         "",
-        f"Expected support: {why.expected_support:.6g} ({why.support:.2%}), from {counted(len(why.rows), 'transaction')}.",
+        f"Expected support: {why.expected_support:.6g} ({why.support:.2%}), from {sources}.",
         *(f"{'Meets' if each.holds else 'Breaks'} {each.condition}: {each.reason}." for each in why.verdicts),
     ]
     if len(why.rows):

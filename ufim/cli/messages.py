@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 _KEYWORD = re.compile(
     r'"[^"\n]*"|(?:columns|attributes) are:.*|attribute value:.*|\n.*'  # the user's own words stay as they are
-    r"|\b(?P<set>transaction|item|probability|batch|batches|format|encoding|attributes|scheduler|to)=(?P<value>\")?"
+    r"|\b(?P<set>transaction|item|probability|batch|batches|format|encoding|attributes|scheduler|to)=(?P<value>(?=\"))?"
     r"|(?<![-\w])(?P<bare>(?:pre_)?m(?:in|ax)_(?:support|count|probability|len|confidence)|mean_length|top|limit"
     r"|maximal(?! itemset)|include|exclude|decay|drift|(?<=in )where|where(?=,)"
     r"|^(?:size|items|seed|batches|probabilities|mean|variance|values|decimals)(?= must))\b"
@@ -20,13 +20,13 @@ _QUIET_SECONDS, _SECONDS_BETWEEN_LOG_LINES = 0.7, 10
 def with_flags(message: str) -> str:
     """A message of the library, with flags where it names keywords.
 
-    >>> with_flags('For 10 transactions, use min_count. "top" is no column for item=.')
-    'For 10 transactions, use --min-count. "top" is no column for --item.'
+    >>> with_flags('For 10 transactions, use min_count. "top" is no column for item=, nor for batch="".')
+    'For 10 transactions, use --min-count. "top" is no column for --item, nor for --batch "".'
     """
 
     def flag(match: re.Match[str]) -> str:
         keyword = match["set"] or match["bare"]
-        return f"--{keyword.replace('_', '-')}{match['value'] or ''}" if keyword else match[0]
+        return f"--{keyword.replace('_', '-')}{' ' * (match['value'] is not None)}" if keyword else match[0]
 
     return _KEYWORD.sub(flag, message)
 
@@ -54,7 +54,7 @@ class Reporter:
     def __init__(self, quiet: bool) -> None:
         self.quiet = quiet
         self._doing = ""
-        self._told: dict[str, None] = {}
+        self._told: set[str] = set()
         self.restart()
 
     def restart(self) -> None:
@@ -74,8 +74,9 @@ class Reporter:
             say(line)
 
     def tell(self, notes: Iterable[str]) -> None:
-        """Say each note, unless it was said last time."""
-        told, self._told = self._told, dict.fromkeys(notes)
-        for note in self._told:
-            if note not in told and not self.quiet:
+        """Say each note, unless one that starts alike was said last time."""
+        by_start = {re.split("[:.] ", note)[0]: note for note in notes}
+        for start, note in by_start.items():
+            if start not in self._told and not self.quiet:
                 say(with_flags(note))
+        self._told = set(by_start)

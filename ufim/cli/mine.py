@@ -66,7 +66,7 @@ def rules(
     format = chosen_format(output, [file, reading.attributes])
     db = load(file, reading, report)
     found = ufim.mine(db, algorithm=algorithm, progress=report, **keywords)
-    given = {"min_confidence": min_confidence, "limit": question.limit}
+    given: dict[str, Any] = {"min_confidence": min_confidence, "limit": question.limit}
     made = ufim.rules(db, found, progress=report, **{name: value for name, value in given.items() if value is not None})
     report.tell([f"{counted(len(made), 'rule')} from {counted(len(found), 'itemset')}.", *found.notes])
     deliver(made, format, output)

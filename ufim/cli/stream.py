@@ -55,11 +55,10 @@ def stream(
         period=period,
         window=window,
     )
-    piped = cast(io.BufferedReader, sys.stdin.buffer) if file == "-" else None
-    batches = reader.from_stream(piped) if piped else reader.from_file(file, report)
+    batches = reader.from_stream(_standard_input()) if file == "-" else reader.from_file(file, report)
     with contextlib.ExitStack() as stack:
         out = sys.stdout.buffer
-        for slide in slides(moving, _prepared(batches, reading, report, whole=not piped), query, report):
+        for slide in slides(moving, _prepared(batches, reading, report, whole=file != "-"), query, report):
             if slide.number == 1 and output.output not in (None, "-"):
                 out = stack.enter_context(Path(str(output.output)).expanduser().open("wb"))
             report.tell([*slide.batch.notes, *slide.found.notes])
@@ -69,6 +68,15 @@ def stream(
             else:
                 out.write(_json(slide).encode() if format == "json" else _csv(slide))
             out.flush()
+
+
+def _standard_input() -> io.BufferedReader:
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(OSError):  # a wider pipe brings a fast stream in fewer, larger pieces
+            fcntl.fcntl(sys.stdin, fcntl.F_SETPIPE_SZ, 1 << 20)
+    return cast(io.BufferedReader, sys.stdin.buffer)
 
 
 def _prepared(batches: Iterable["Database"], reading: Reading, report: Reporter, whole: bool) -> Iterator["Database"]:

@@ -14,7 +14,7 @@ import polars as pl
 from ufim.formats.errors import LineError
 from ufim.formats.head import Line, is_noise
 from ufim.model.columns import part_of
-from ufim.model.series import check_distinct
+from ufim.model.series import check_names
 from ufim.model.values import shown, tidy
 
 _HEADER_WITHIN, _SKETCHED_LINES = 20, 80
@@ -47,7 +47,7 @@ class Sketch:
             names = [
                 new if old or cells else "" for new, old, cells in zip(filled, self.header, self.columns, strict=True)
             ]
-        check_distinct([name for name in names if name])
+        check_names([name for name in names if name])
         # Every row may end in separators that the header lacks.
         width = max(len(names), min((len(row) for row in self.body), default=0))
         return Grid(self.separator, (*names, *[""] * (width - len(names))))
@@ -111,7 +111,7 @@ class Grid:
             table = pl.read_csv(
                 data, has_header=False, separator=separator, schema=schema, quote_char='"' if quoted else None
             )
-        except pl.exceptions.PolarsError:
+        except (pl.exceptions.PolarsError, OSError):  # Polars takes a start like "x^" for compressed data
             return None
         # Polars fills up short rows, and may join lines at a stray quote. Counting shows that it did neither.
         characters = np.frombuffer(data, np.uint8)

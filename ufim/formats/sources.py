@@ -24,7 +24,7 @@ Source = str | PathLike[str] | bytes | IO[Any]
 MAX_UNPACKED = 2_000_000_000
 GZIP, PARQUET, XLSX, XLS = b"\x1f\x8b", b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
-_CHUNK = 1 << 24
+_CHUNK, _UNPACKED_AT_ONCE = 1 << 20, 1 << 27
 _BYTES_PER_CELL = 4
 _ENCODING_ADVICE = 'Save the file as UTF-8, or name its encoding with encoding=, such as "cp1252" or "utf-16".'
 
@@ -108,14 +108,15 @@ def _check_size(size: int) -> None:
 
 
 def _gunzipped(data: bytes) -> bytes:
-    with unpacking():
-        # What could pass the limit is measured first and kept nowhere, so that a refusal costs no memory.
-        if len(data) * 1100 > MAX_UNPACKED:
-            with gzip.open(io.BytesIO(data)) as file:
-                while file.read(_CHUNK):
-                    _check_size(file.tell())
-        with gzip.open(io.BytesIO(data)) as file:
-            return file.read()
+    with unpacking(), gzip.open(io.BytesIO(data)) as file:
+        start = file.read(_UNPACKED_AT_ONCE)
+        # The rest is measured before it is kept, so that a refusal costs little memory.
+        while file.read(_CHUNK):
+            _check_size(file.tell())
+        _check_size(size := file.tell())
+        if size > len(start):
+            file.seek(len(start))
+        return start + file.read()
 
 
 def _parquet(data: bytes) -> pl.DataFrame:

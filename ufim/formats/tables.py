@@ -37,13 +37,10 @@ class TableParser:
             sample = (frame if kept is None else frame.filter(kept)).head(HEAD_LINES)
             self.columns = choose_columns(sample, self.given, self.shape)
             self.lister = _lister(sample, self.columns)
-        if (
-            kept is not None
-            and not self.columns.item
-            and not self.columns.transaction
-            and _has_gaps(frame.filter(kept))
-        ):
-            kept = kept.reverse().cum_max().reverse()  # where absence is an empty cell, an empty row is a transaction
+        # Where absence is an empty cell, and rows have no ids, an empty row within the table is a transaction.
+        anonymous = not self.columns.item and not self.columns.transaction
+        if kept is not None and anonymous and _has_gaps(frame.filter(kept).drop(self.columns.named)):
+            kept = kept.reverse().cum_max().reverse()
         with as_lines(self.grid, text, first_line, kept):
             frame = frame if kept is None else frame.filter(kept)
             if self.lister:

@@ -106,7 +106,7 @@ def _tidy_pairs(bodies: pl.Series, dialect: Dialect) -> Parsed | None:
         names, read = pl.read_csv(
             table.tobytes(), has_header=False, separator=dialect.mark, quote_char=None, schema=schema
         )
-    except pl.exceptions.PolarsError:
+    except (pl.exceptions.PolarsError, OSError):  # Polars takes a start like "x^" for compressed data
         return None
     lengths, chances = np.diff(np.flatnonzero(line_ends[ends]), prepend=-1), read.to_numpy()
     whole = len(lengths) == len(bodies) and len(names) == len(ends) and not names.has_nulls() and b'"' not in text

@@ -57,7 +57,7 @@ class Batches(Sequence["Database"]):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return tuple(note for at in np.flatnonzero(self.spans > 1) for note in self._notes(at))
+        return tuple(note for at in np.flatnonzero(self.spans > 1).tolist() for note in self._notes(at))
 
     def _notes(self, at: int) -> tuple[str, ...]:
         if self.spans[at] == 1:

@@ -105,9 +105,11 @@ def lists_items(column: str) -> bool:
 def choose_columns(frame: pl.DataFrame, given: Columns, shape: str | None = None) -> Columns:
     """Complete the columns that a user named. The table is wide when the answer has no item column."""
     sample = frame.head(SAMPLE_ROWS)
+    item, probability, batch = (
+        name and _existing(name, sample.columns, given) for name in (given.item, given.probability, given.batch)
+    )
     chosen = Columns(
-        tuple(_existing(name, sample.columns, given) for name in given.transaction),
-        *(name and _existing(name, sample.columns, given) for name in (given.item, given.probability, given.batch)),
+        tuple(_existing(name, sample.columns, given) for name in given.transaction), item, probability, batch
     )
     if shape == "wide" or (shape is None and not chosen.item and not chosen.probability):
         wide = _wide(sample, chosen)
@@ -131,7 +133,8 @@ def _holds_chances(values: pl.Series, fractions: bool = False) -> bool:
     """Whether most values lie from 0 to 1, and, if asked, some strictly between."""
     read = numbers(values)
     read = read[~np.isnan(read)]
-    return 2 * ((read >= 0) & (read <= 1)).sum() > len(read) and (not fractions or ((read > 0) & (read < 1)).any())
+    inside = read[(read >= 0) & (read <= 1)]
+    return 2 * len(inside) > len(read) and (not fractions or bool((inside % 1).any()))
 
 
 def _is_text(values: pl.Series) -> bool:

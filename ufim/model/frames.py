@@ -15,7 +15,7 @@ from ufim.model.arrays import Floats, Ids, Ints
 from ufim.model.columns import Columns, choose_columns
 from ufim.model.database import Database
 from ufim.model.parallel import mapped
-from ufim.model.series import as_text, check_distinct, coded, first_improper, numbers
+from ufim.model.series import as_text, check_names, coded, first_improper, numbers
 from ufim.model.times import sortable
 from ufim.model.values import RowError, is_absent, not_a_probability, shown, tidy
 
@@ -54,15 +54,15 @@ def lookalikes(items: tuple[str, ...]) -> list[str]:
 
 
 def _is_slot(column: pl.Series) -> bool:
-    return bool(re.fullmatch(SLOT, column.name)) and (
-        column.null_count() == len(column) or (column.dtype == pl.String and np.isinf(numbers(column.head(20))).any())
-    )
+    if not re.fullmatch(SLOT, column.name):
+        return False
+    return column.null_count() == len(column) or bool(np.isinf(numbers(column.drop_nulls().head(20))).any())
 
 
 def _wide(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str]) -> Database:
     items = [name for name in frame.columns if name not in columns.named]
     names = [clean(name) for name in items]
-    check_distinct(names)
+    check_names(names)
     matrix = np.empty((len(items), len(frame)))
     for at, column in enumerate(mapped(numbers, [frame[name] for name in items])):
         matrix[at] = column

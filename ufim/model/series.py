@@ -16,6 +16,7 @@ def polars_frame(frame: Any) -> pl.DataFrame:
     """A pandas or Polars frame as a Polars one. An index that says something becomes a column."""
     if isinstance(frame, pl.DataFrame | pl.LazyFrame):
         frame = frame.lazy().collect()
+        check_names(frame.columns)
         return frame.with_columns(as_text(column).alias(column.name) for column in frame if column.dtype == pl.Object)
     if not hasattr(frame, "iloc") or not hasattr(frame, "columns"):
         raise UfimError(f"Expected a pandas or Polars data frame, not {type(frame).__name__}.")
@@ -24,14 +25,16 @@ def polars_frame(frame: Any) -> pl.DataFrame:
         values = frame.index.get_level_values(level)
         if name not in frame.columns and (name is not None or (level == 0 and values.dtype.kind not in "iu")):
             columns.insert(0, ("" if name is None else name_of(name), values))
-    check_distinct([name for name, _ in columns])
+    check_names([name for name, _ in columns])
     return pl.DataFrame({name: _from_pandas(values) for name, values in columns})
 
 
-def check_distinct(columns: list[str]) -> None:
+def check_names(columns: list[str]) -> None:
     for name, count in Counter(columns).items():
         if count > 1:
             raise UfimError(f"{count} columns are named {shown(name)}. Give each its own name.")
+        if name.startswith("^") and name.endswith("$"):  # Polars would take it for a pattern
+            raise UfimError(f"A column's name cannot start with ^ and end in $, as {shown(name)} does. Rename it.")
 
 
 def _from_pandas(values: Any) -> pl.Series:

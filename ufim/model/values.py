@@ -28,7 +28,7 @@ class RowError(UfimError):
 
 def shown(value: Any) -> str:
     """A user's value for a message: quoted, and cut short."""
-    text = name_of(value) if isinstance(value, float) and math.isfinite(value) else str(value)
+    text = name_of(value) if isinstance(value, float) and math.isfinite(value) else str(value).strip(" ")
     return f'"{text[:_SHOWN_CHARACTERS]}{"…" * (len(text) > _SHOWN_CHARACTERS)}"'
 
 
