@@ -1,0 +1,173 @@
+"""The Start, Data, Itemsets and Experiments pages, used as a visitor would."""
+
+import csv
+import gzip
+import io
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from tests import oracle
+from tests.browser.driving import choose, download, fill, go_to, press, settle, upload
+
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=60_000)
+
+HEARD = [
+    {"wren": 0.9, "robin": 0.8},
+    {"wren": 0.5, "robin": 1.0, "owl": 0.7},
+    {"owl": 0.6, "robin": 0.4},
+    {"wren": 1.0},
+]
+MASSES = {"wren": 9, "robin": 18, "owl": 420}
+DETECTIONS = "start,site,offset,common_name,confidence\n" + "".join(
+    f"2024-05-0{1 + row // 2} 06:00:00,s{row % 2},3,{name},{chance}\n"
+    for row, heard in enumerate(HEARD)
+    for name, chance in heard.items()
+)
+AWKWARD = ["<b>x</b>", "$a$", "![](http://pictures.invalid/x.png)", "=1+1", ":red[x]", "a,b", "007", "牛奶"]
+
+
+def paste(page, text):
+    press(page, "Paste", "tab")
+    fill(page, "Transactions, as text", text)
+    return press(page, "Load text")
+
+
+def itemsets_of(page):
+    press(page, "Download")
+    rows = json.loads(download(page, "JSON"))
+    page.keyboard.press("Escape")
+    return {frozenset(row["items"]): row["expected_support"] for row in rows}
+
+
+def as_floats(expected):
+    return pytest.approx({itemset: float(support) for itemset, support in expected.items()})
+
+
+@pytest.mark.parametrize("path", ["", "data", "itemsets", "trees", "constraints", "maximal", "streams"])
+def test_a_link_opens_any_page_on_a_working_example(visit, path):
+    page = visit(path)
+    expect(page.get_by_test_id("stTopNavLink")).to_have_count(8)
+    expect(page.locator("h1")).to_have_text(path.capitalize() or "Frequent itemsets in uncertain data")
+    expect(page.locator(".ufim-error")).to_have_count(0)
+
+
+def test_the_start_page_reaches_one_expected_support_in_two_ways(visit):
+    page = visit()
+    expect(page.locator(".ufim-box").filter(has_text="= 1.22")).to_have_count(2)
+    choose(page, "Itemset", "{oil leak}")
+    expect(page.locator(".ufim-box").filter(has_text="= 2.2")).to_have_count(2)
+
+
+def test_from_upload_to_download(visit, tmp_path):
+    files = {
+        "heard.csv.gz": gzip.compress(DETECTIONS.encode()),
+        "species.csv": ("item,mass\n" + "".join(f"{name},{mass}\n" for name, mass in MASSES.items())).encode(),
+    }
+    page = upload(visit("data"), "heard.csv.gz", files["heard.csv.gz"])
+    expect(page.locator(".ufim-warning")).to_contain_text("Say which column")
+    choose(page, "Transaction columns", "start")
+    choose(page, "Transaction columns", "site")
+    upload(page, "species.csv", files["species.csv"], "Item attributes (optional)")
+    expect(page.locator(".ufim-facts")).to_contain_text("4 transactions")
+    expect(page.locator(".ufim-facts")).to_contain_text("1 attribute")
+
+    go_to(page, "Itemsets")
+    fill(page, "Minimum count", 0.3)
+    expect(page.get_by_role("spinbutton", name="Share, %")).to_have_value("7.5")
+    fill(page, "Constraint", "avg(mass) <= 220")
+    expected = oracle.mine(HEARD, min_count=0.3, constraints=[("avg", "mass", "<=", 220)], attributes={"mass": MASSES})
+    assert itemsets_of(page) == as_floats(expected)
+
+    press(page, "Python and shell")
+    _, *arguments = shlex.split(page.locator("code", has_text="ufim mine").inner_text())
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    shell = [sys.executable, "-c", "from ufim.cli import main; main()", *arguments, "--to", "json"]
+    printed = json.loads(subprocess.run(shell, cwd=tmp_path, capture_output=True, check=True).stdout)
+    assert [frozenset(row["items"]) for row in printed] == list(expected)
+    page.keyboard.press("Escape")
+
+    choose(page, "Filter by item", "owl")
+    assert set(itemsets_of(page)) == {itemset for itemset in expected if "owl" in itemset}
+    go_to(go_to(page, "Data"), "Itemsets")
+    expect(page.get_by_role("textbox", name="Constraint")).to_have_value("avg(mass) <= 220")
+
+
+def test_a_bad_upload_leaves_the_data_alone(visit):
+    page = upload(visit("data"), "good.txt", b"a:0.9 b:0.8\nb:0.5\n")
+    upload(page, "bad.txt", b"a:0.9 b:0.8\nb:7\n")
+    expect(page.locator(".ufim-error")).to_contain_text("Line 2")
+    upload(page, "prices.csv", b"item,price\nz,1\n", "Item attributes (optional)")
+    expect(page.locator(".ufim-error")).to_have_count(2)
+    expect(page.locator(".ufim-name")).to_have_text("good.txt")
+
+
+def test_two_visitors_never_see_each_others_data(visit):
+    first, second = paste(visit("data"), "apple:0.9 pear:0.8"), visit("data")
+    expect(second.locator(".ufim-name")).to_contain_text("Garage")
+    paste(second, "nut:0.5")
+    assert set().union(*itemsets_of(go_to(first, "Itemsets"))) == {"apple", "pear"}
+    assert itemsets_of(go_to(second, "Itemsets")) == {frozenset(["nut"]): 0.5}
+
+
+def test_awkward_names_are_plain_text(visit):
+    table = io.StringIO()
+    rows = [(row, name, 0.9) for row, pair in enumerate(zip(AWKWARD[::2], AWKWARD[1::2], strict=True)) for name in pair]
+    csv.writer(table).writerows([("transaction", "item", "probability"), *rows])
+    page = upload(visit("data"), "<i>$x$.csv", table.getvalue().encode())
+    expect(page.locator(".ufim-name")).to_have_text("<i>$x$.csv")
+    go_to(page, "Itemsets")
+    expect(page.locator(".ufim-good")).to_contain_text("{![](http://pictures.invalid/x.png), =1+1} is in the result")
+    assert set().union(*itemsets_of(page)) == set(AWKWARD)
+    for view in ("Matrix", "Network", "Lattice"):
+        press(page, view, "tab")
+        for name in ("<b>x</b>", "$a$", ":red[x]"):
+            expect(page.locator(".stPlotlyChart:visible")).to_contain_text(name)
+    for view in ("Rules", "What the uncertainty is worth"):
+        press(page, view, "tab")
+        expect(page.locator(".ufim-error, .katex, [data-testid=stMain] img")).to_have_count(0)
+
+
+def test_every_kind_of_question(visit):
+    page = go_to(
+        paste(visit("data"), "\n".join(" ".join(f"{k}:{v}" for k, v in row.items()) for row in HEARD)), "Itemsets"
+    )
+    fill(page, "Minimum count", 1)
+    for toggle in ("Frequent by probability", "Maximal itemsets only", "Probability columns"):
+        page.get_by_text(toggle, exact=True).click()
+        settle(page)
+    fill(page, "Minimum probability, τ", 0.5)
+    choose(page, "Algorithm", "todis-max")
+    expect(page.locator(".ufim-facts")).to_contain_text("by todis-max")
+    assert itemsets_of(page) == as_floats(oracle.mine(HEARD, min_count=1, min_probability=0.5, maximal=True))
+    press(page, "Download")
+    assert b"frequent_probability" in download(page, "CSV")
+    page.keyboard.press("Escape")
+
+    press(page, "Top k", "radio")
+    fill(page, "How many itemsets", 2)
+    assert itemsets_of(page) == as_floats(oracle.mine(HEARD, top=2))
+    choose(page, "Inspect an itemset", "owl")
+    expect(page.locator(".ufim-warning")).to_contain_text("is not among the top 2")
+
+
+def test_a_limit_refuses_and_the_page_lives_on(visit):
+    page = go_to(paste(visit("data"), " ".join(f"item{n}" for n in range(60))), "Itemsets")
+    expect(page.locator(".ufim-error")).to_contain_text("more than 1,000,000 itemsets")
+    page.get_by_text("Maximal itemsets only", exact=True).click()
+    assert [len(itemset) for itemset in itemsets_of(settle(page))] == [60]
+
+
+def test_an_experiment_can_be_cancelled_and_run_again(visit):
+    page = visit()
+    page.get_by_test_id("stTopNavLink").filter(has_text="Experiments").click()
+    press(page, "Cancel")
+    expect(page.locator(".ufim-note")).to_contain_text("Cancelled")
+    fill(page, "Transactions", 100)
+    expect(page.locator(".ufim-box")).to_have_count(2)
+    assert len(download(page, "Download CSV").splitlines()) == 11
