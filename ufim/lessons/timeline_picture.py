@@ -41,7 +41,7 @@ class TimelinePicture:
         left, right = self._x(self.oldest[at]), self._x(at + 1)
         veil = f'x="{right:.1f}" y="{_BARS_TOP}" width="{_RIGHT - right + 2:.1f}" height="{_LINES_BOTTOM - _BARS_TOP}"'
         moving = [
-            f'<rect class="paper" {veil} fill="#fff" opacity="0.6"/>',
+            f'<rect class="paper" {veil} fill="#fff" opacity="0.55"/>',
             f'<rect class="window" x="{left:.1f}" y="{_BARS_TOP - 3}" width="{right - left:.1f}" rx="3" '
             f'height="{_BARS_BOTTOM - _BARS_TOP + 6}" fill="{ACCENT}" fill-opacity="0.25" stroke="{ACCENT}" '
             'stroke-width="2"/>',

@@ -75,7 +75,7 @@ def _first_setup(data: Dataset) -> Setup:
 
 
 def _first_threshold(data: Dataset) -> dict[str, float]:
-    """The data's threshold, for a window. A count is scaled, and raised if need be: a window is noisier than the whole."""
+    """The data's threshold, for a window. A count is scaled, and raised if need be, as a window is noisier."""
     share = threshold_share(data)
     if data.settings.get("min_support"):
         return {"min_support": share}

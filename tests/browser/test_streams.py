@@ -1,0 +1,84 @@
+"""The Streams page, as in a live demonstration."""
+
+import csv
+import io
+
+import pytest
+
+from tests.browser.driving import choose, download, fill, go_to, press, settle
+from tests.browser.test_maximal import has_facts
+from tests.browser.test_trees import OVERFLOWING, at_step, keys, says
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+# Counts the paints at which the timeline is not there.
+WATCH = """(stage) => {
+    window.blanks = 0;
+    const look = () => { window.blanks += !stage.querySelector(".window"); requestAnimationFrame(look); };
+    look();
+}"""
+
+
+def type_batch(page, text):
+    if not page.get_by_role("button", name="Add to the stream").is_visible():
+        press(page, "Add a batch")
+    return press(fill(page, "Transactions", text), "Add to the stream")
+
+
+def test_the_timeline_plays_pauses_steps_and_scrubs_without_a_blank(visit):
+    page = at_step(visit("streams"), 1)
+    page.locator(".stage").evaluate(WATCH)
+    keys(page, *["ArrowRight"] * 5)
+    says(at_step(page, 6), "Batch 2025-04-02 leaves the window")
+    page.get_by_label("Speed").select_option("12")
+    page.get_by_role("button", name="Play").click()
+    at_step(page, 28)
+    keys(page, "Home", " ", " ")
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+    assert page.evaluate(OVERFLOWING) == []
+    assert page.evaluate("window.blanks") == 0
+    choose(press(page, "Follow"), "Any other itemset", "robin")
+    expect(page.locator(".stage polyline")).to_have_count(4)
+
+
+def test_typed_batches_and_other_windows(visit):
+    page = choose(visit("streams"), "Example", "Example 5.2")
+    expect(type_batch(page, "a:0.9 b:7").get_by_role("alert")).to_contain_text("7")
+    expect(page.locator(".place")).to_have_text("Step 1 of 3")
+    says(at_step(type_batch(page, "<b>z</b>:0.9, a:1"), 4), "Batch typed 1 brings 1 transaction")
+    expect(page.locator(".side")).to_contain_text("{<b>z</b>, a}")
+    press(page, "Remove the last typed batch")
+    keys(page, "Escape")
+    rows = list(csv.DictReader(io.StringIO(download(page, "CSV").decode("utf-8-sig"))))
+    assert [sum(row["batch"] == batch for row in rows) for batch in "123"] == [6, 11, 7]
+    press(page, "Batches of 3, window of 2").get_by_text("Never forget").click()
+    settle(page).get_by_role("slider", name="Decay").press("ArrowLeft")
+    expect(page.get_by_role("button", name="landmark, fading")).to_be_visible()
+    keys(settle(page), "Escape")
+    page.get_by_role("button", name="Last step").click()
+    says(page, "of 8.557 weighted transactions")
+
+
+@pytest.mark.parametrize(("view", "ending"), [("SUF-growth", "Done: 7 frequent"), ("UF-streaming", "reports 6 of")])
+def test_the_lessons_fit_the_screen(visit, view, ending):
+    page = at_step(press(visit("streams", dark=True), view, "radio"), 1)
+    expect(page.locator(".notes")).to_contain_text("Erratum")
+    assert page.evaluate(OVERFLOWING) == []
+    says(page, ending)
+
+
+def test_large_data_gets_an_excerpt_for_the_lessons(visit):
+    page = press(press(go_to(visit("data"), "Streams"), "My data", "radio"), "SUF-growth", "radio")
+    at_step(press(page, "Teach from the first transactions"), 1)
+    assert page.evaluate(OVERFLOWING) == []
+    at_step(press(page, "UF-streaming", "radio"), 1)
+    assert page.evaluate(OVERFLOWING) == []
+
+
+def test_approximate_beside_exact(visit):
+    page = choose(press(visit("streams"), "Approximate or exact", "radio"), "Example", "Example 5.1")
+    has_facts(page, "11 truly frequent", "3 under-counted", "3 missed")
+    page.get_by_role("slider", name="preMinsup").press("Home")
+    has_facts(page, "0 missed")
+    page.get_by_text("Work done").click()
+    expect(page.locator(".legend").first).to_contain_text("Delayed: SUF-growth")
