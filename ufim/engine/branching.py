@@ -1,10 +1,8 @@
 """Opening a frame: find the candidates that extend a child, and project the database onto them."""
 
-import numpy as np
-
 from ufim.engine import budgets, columns, covers, rows
 from ufim.engine.columns import _padded, _suits_columns
-from ufim.engine.compiling import inlined
+from ufim.engine.compiling import inlined, signed
 from ufim.engine.results import merit
 from ufim.engine.state import Job, Record, Table, Walker
 from ufim.model.arrays import Floats
@@ -35,7 +33,7 @@ def branch(job: Job, own: Walker, parent: Record, frame: Record) -> bool:
 
     cells = 0
     for place in range(0 if parent.dense else frame.size):
-        cells += np.int64(scratch.counts[picked[place]])
+        cells += signed(scratch.counts[picked[place]])
     frame.dense = parent.dense or _suits_columns(min(child.end - child.at, cells), frame.size, cells)
     _list_candidates(job, own, parent, frame, supports)
 
@@ -76,7 +74,7 @@ def _pick(job: Job, own: Walker, parent: Record, frame: Record, supports: Floats
     """Pick those of the parent's candidates that may extend the frame's prefix. Returns how many."""
     picked, size = own.scratch.picked, 0
     for place in range(seen):
-        other = place if parent.dense else np.int64(own.scratch.touched[place])
+        other = place if parent.dense else signed(own.scratch.touched[place])
         picked[size] = other
         size += passes(job, own, supports[other], frame.length + 1)
     kept = 0

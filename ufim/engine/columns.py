@@ -1,8 +1,6 @@
 """Kernels on dense projections: a column of chances for each candidate, and a weight for each row."""
 
-import numpy as np
-
-from ufim.engine.compiling import inlined, kernel
+from ufim.engine.compiling import inlined, kernel, signed, unsigned
 from ufim.engine.state import Records
 from ufim.model.arrays import Floats, Ints
 
@@ -128,22 +126,22 @@ def _small_triangle(w: Floats, corner: Floats, rows: Four, out: Floats, width: i
 @inlined
 def _add(out: Floats, at: int, sums: tuple[float, float, float, float]) -> None:
     for place in range(4):
-        out[np.uint64(at + place)] += sums[place]
+        out[unsigned(at + place)] += sums[place]
 
 
 @kernel
 def pack(columns: Floats, candidates: Records, weights: Floats, live_rows: Ints, target: Floats, at: int) -> int:
     """Copy the rows of some weight to `at`: the candidates' columns, then the weights. Returns the padded rows."""
-    live = np.uint64(0)
+    live = unsigned(0)
     for row in range(len(weights)):
         live_rows[live] = row
-        live += np.uint64(weights[row] > 0)
-    rows = _padded(np.int64(live))
+        live += unsigned(weights[row] > 0)
+    rows = _padded(signed(live))
     for place in range(len(candidates) + 1):
         source = columns[candidates[place].at :] if place < len(candidates) else weights
         column = target[at + place * rows : at + (place + 1) * rows]
         for row in range(live):
-            column[row] = source[np.uint64(live_rows[row])]
+            column[row] = source[unsigned(live_rows[row])]
         column[live:] = 0.0
     return rows
 
@@ -167,7 +165,7 @@ def merge(
     distinct = 0
     for row in range(len(keys)):
         key, weight = keys[row], weights[row]
-        whole = np.int64(key)
+        whole = signed(key)
         if weight == 0 or whole & (whole - 1) == 0:
             continue  # fewer than two items support no pair
         slot = whole if spread == 1 else (((whole ^ whole >> 26) & 0x3FFFFFFF) * spread >> 24) & ((1 << bits) - 1)
@@ -181,6 +179,6 @@ def merge(
     for place in range(len(candidates) + 1):
         column = target[at + place * rows : at + (place + 1) * rows]
         for row in range(distinct):
-            column[row] = np.int64(keys[row]) >> place & 1 if place < len(candidates) else weights[row]
+            column[row] = signed(keys[row]) >> place & 1 if place < len(candidates) else weights[row]
         column[distinct:] = 0.0
     return rows

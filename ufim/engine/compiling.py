@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils, event
@@ -15,8 +16,18 @@ from ufim.model import tolerances
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels never allocate, so they need no reference counts: those cost more than a small node's arithmetic.
-_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
-_INTERNAL = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "no_cfunc_wrapper": True,
+    "_nrt": False,
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract"},
+}
+_INTERNAL: dict[str, Any] = {"no_cpython_wrapper": True}
+
+# An unsigned index spares the test for a negative one. Mixing the two kinds in arithmetic would give a float.
+signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+unsigned: Callable[[Any], int] = np.uint64  # type: ignore[assignment]
 
 _SOURCES = [*sorted(Path(__file__).parent.glob("*.py")), Path(tolerances.__file__)]
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
@@ -25,7 +36,7 @@ _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdi
 def entry(function: Function) -> Function:
     """A kernel that Python calls. It is cached on disk."""
     function.__qualname__ += f"_{_DIGEST}"  # Numba's cache would miss a change in another file
-    return cast(Function, njit(cache=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, njit(cache=True, **_OPTIONS)(function))
 
 
 def kernel(function: Function) -> Function:
@@ -56,11 +67,14 @@ def is_compiling() -> bool:
     return _compilations.running > 0
 
 
+_instruction: Callable[[Any], Callable[[Any, int], int]] = intrinsic
+
+
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.gep(context.make_array(signature.args[0])(context, builder, args[0]).data, [args[1]])
 
 
-@intrinsic
+@_instruction
 def take_ticket(typing: Any, counters: Any, index: Any) -> Any:
     """Add one to a counter that threads share, and return its old value."""
 
@@ -70,7 +84,7 @@ def take_ticket(typing: Any, counters: Any, index: Any) -> Any:
     return types.int64(counters, types.int64), generate
 
 
-@intrinsic
+@_instruction
 def prefetch(typing: Any, array: Any, index: Any) -> Any:
     """Start loading an element that will soon be read."""
 

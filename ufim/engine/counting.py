@@ -7,7 +7,7 @@ import numpy as np
 
 from ufim.engine import columns, rows, state, tails
 from ufim.engine.columns import _padded
-from ufim.engine.compiling import entry, inlined
+from ufim.engine.compiling import entry, inlined, signed
 from ufim.engine.layout import lay_rows, take_census
 from ufim.engine.state import Scratch, Table
 from ufim.engine.threads import Crew
@@ -99,7 +99,7 @@ def _count_sorted(
         for start in range(bounds[rarest], bounds[rarest + 1], stride):
             grid[:] = 0.0
             end = min(start + stride, bounds[rarest + 1])
-            rows.to_columns(table, start, end, scratch.renumbered, grid, stride, np.int64(0))
+            rows.to_columns(table, start, end, scratch.renumbered, grid, stride, signed(0))
             previous = numbers[:0]
             for at in range(first, last):
                 itemset, shared = numbers[offsets[at] : offsets[at + 1]], 1

@@ -1,6 +1,7 @@
 """A database, counted and then laid out for the kernels, on every core."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -32,10 +33,9 @@ def _as_table(db: Database) -> Table:
     if len(db.item_ids) > MAX_CELLS:
         raise UfimError(f"The data has more than {MAX_CELLS:,} cells. Split it into files, and mine their folder.")
     offsets = db.offsets.astype(np.uint32)
-    items, chances, weights = (
-        np.require(array, None, "CW") for array in (db.item_ids, db.probabilities, db.row_weights)
-    )
-    return Table(items.view(np.uint32), chances, offsets[:-1], offsets[1:], weights, np.empty(0))
+    usual = partial(np.require, requirements=["C", "W"])  # any other kind of array would be compiled for anew
+    items, chances, weights = usual(db.item_ids).view(np.uint32), usual(db.probabilities), usual(db.row_weights)
+    return Table(items, chances, offsets[:-1], offsets[1:], weights, np.empty(0))
 
 
 def take_census(db: Database, crew: Crew) -> Census:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ufim.engine.compiling import entry, inlined, kernel
+from ufim.engine.compiling import entry, inlined, kernel, unsigned
 from ufim.engine.state import Records, Walker
 from ufim.model.arrays import Floats, Ids, Ints
 from ufim.model.tolerances import rank_of_bits
@@ -67,14 +67,14 @@ def measure_log(log: Records, bar: int) -> tuple[int, int]:
 def unfold(log: Records, bar: int, ids: Ids, sorted_path: Ids, lengths: Ints, item_ids: Ids, supports: Floats) -> None:
     """Write those itemsets out, each with rising ids. `sorted_path` has room for two paths."""
     path, levels = sorted_path[: len(sorted_path) // 2], sorted_path[len(sorted_path) // 2 :]
-    count = cells = length = np.uint64(0)
-    one = np.uint64(1)
+    count = cells = length = unsigned(0)
+    one = unsigned(1)
     for line in log:
         item, level = ids[line.item], line.level
-        kept = np.uint64(0)
+        kept = unsigned(0)
         for place in range(length):
             path[kept], levels[kept] = path[place], levels[place]
-            kept += np.uint64(levels[place] < level)
+            kept += unsigned(levels[place] < level)
         length = kept + one
         while kept and path[kept - one] > item:
             path[kept], levels[kept] = path[kept - one], levels[kept - one]
@@ -90,8 +90,8 @@ def unfold(log: Records, bar: int, ids: Ids, sorted_path: Ids, lengths: Ints, it
 @entry
 def gather(offsets: Ints, item_ids: Ids, order: Ints, gathered: Ids) -> None:
     """Copy the itemsets in this order. `Itemsets.take` would need an index for every item."""
-    end = np.uint64(0)
+    end = unsigned(0)
     for row in order:
-        for cell in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+        for cell in range(unsigned(offsets[row]), unsigned(offsets[row + 1])):
             gathered[end] = item_ids[cell]
-            end += np.uint64(1)
+            end += unsigned(1)

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-import numpy as np
-
-from ufim.engine.compiling import entry, inlined, prefetch
+from ufim.engine.compiling import entry, inlined, prefetch, signed, unsigned
 from ufim.engine.state import Indices, Scratch, Table
 from ufim.model.arrays import Floats, Ids, Ints
 
@@ -14,17 +12,17 @@ _AHEAD = 8
 @entry
 def tally(source: Table, first: int, last: int, supports: Floats, counts: Indices, touched: Indices) -> int:
     """Add up each item's support and cells. List the items that were not seen before, and return how many."""
-    seen = np.uint64(0)
-    for span in range(np.uint64(first), np.uint64(last)):
+    seen = unsigned(0)
+    for span in range(unsigned(first), unsigned(last)):
         _fetch_ahead(source, span, last)
         joint = source.joints[span]
-        for cell in range(np.uint64(source.starts[span]), np.uint64(source.ends[span])):
+        for cell in range(unsigned(source.starts[span]), unsigned(source.ends[span])):
             item = source.items[cell]
             supports[item] += joint * source.chances[cell]
             touched[seen] = item
-            seen += np.uint64(counts[item] == 0)
+            seen += unsigned(counts[item] == 0)
             counts[item] += 1
-    return np.int64(seen)
+    return signed(seen)
 
 
 @entry
@@ -35,21 +33,21 @@ def to_rows(
 
     The first `skip` cells of a row get no span. With `sort`, the new numbers need not keep the old order.
     """
-    end = np.uint64(at)
-    for span in range(np.uint64(first), np.uint64(last)):
+    end = unsigned(at)
+    for span in range(unsigned(first), unsigned(last)):
         _fetch_ahead(source, span, last)
         start = end
-        for cell in range(np.uint64(source.starts[span]), np.uint64(source.ends[span])):
+        for cell in range(unsigned(source.starts[span]), unsigned(source.ends[span])):
             number = renumbered[source.items[cell]]
             target.items[end] = max(number, 0)
             target.chances[end] = source.chances[cell]
-            end += np.uint64(number >= 0)
+            end += unsigned(number >= 0)
         if sort:
             sort_pairs(target.items[start:end], target.chances[start:end])
         joint = source.joints[span]
-        for cell in range(start + np.uint64(skip), end):
+        for cell in range(start + unsigned(skip), end):
             item = target.items[cell]
-            slot = np.uint64(cursors[item])
+            slot = unsigned(cursors[item])
             cursors[item] += 1
             target.starts[slot], target.ends[slot] = start, cell
             target.joints[slot] = joint * target.chances[cell]
@@ -63,17 +61,17 @@ def to_columns(source: Table, first: int, last: int, renumbered: Ids, block: Flo
     """
     weights = len(block) // stride * stride - stride
     rows = 0
-    for span in range(np.uint64(first), np.uint64(last)):
+    for span in range(unsigned(first), unsigned(last)):
         _fetch_ahead(source, span, last)
         hits, highest = 0, -1
-        for cell in range(np.uint64(source.starts[span]), np.uint64(source.ends[span])):
+        for cell in range(unsigned(source.starts[span]), unsigned(source.ends[span])):
             number = renumbered[source.items[cell]]
-            block[np.uint64((number + 1) * stride + rows)] = source.chances[cell]
+            block[unsigned((number + 1) * stride + rows)] = source.chances[cell]
             hits += number >= 0
             highest = max(highest, number)
         kept = hits >= least
-        block[np.uint64(0 if kept else (highest + 1) * stride + rows)] = 0.0  # a dropped row has one item at most
-        block[np.uint64(weights + rows)] = source.joints[span] * kept
+        block[unsigned(0 if kept else (highest + 1) * stride + rows)] = 0.0  # a dropped row has one item at most
+        block[unsigned(weights + rows)] = source.joints[span] * kept
         rows += kept
     return rows
 
@@ -88,7 +86,7 @@ def forget_tally(scratch: Scratch, seen: int) -> None:
 
 @inlined
 def _fetch_ahead(source: Table, span: int, last: int) -> None:
-    start = source.starts[np.uint64(min(np.int64(span) + _AHEAD, last - 1))]
+    start = source.starts[unsigned(min(signed(span) + _AHEAD, last - 1))]
     prefetch(source.items, start)
     prefetch(source.chances, start)
 
@@ -96,14 +94,14 @@ def _fetch_ahead(source: Table, span: int, last: int) -> None:
 @inlined
 def sort_pairs(keys: Any, values: Any) -> None:
     """Shell's sort, by rising key, of as many as there are values. On a short row it is a plain insertion sort."""
-    gap = np.uint64(1)
-    while 13 * np.int64(gap) < len(values):
-        gap = np.uint64(3 * np.int64(gap) + 1)
+    gap = unsigned(1)
+    while 13 * signed(gap) < len(values):
+        gap = unsigned(3 * signed(gap) + 1)
     while gap:
-        for next_one in range(gap, np.uint64(len(values))):
+        for next_one in range(gap, unsigned(len(values))):
             key, value, place = keys[next_one], values[next_one], next_one
             while place >= gap and keys[place - gap] > key:
                 keys[place], values[place] = keys[place - gap], values[place - gap]
                 place -= gap
             keys[place], values[place] = key, value
-        gap //= np.uint64(3)
+        gap //= unsigned(3)

@@ -6,9 +6,7 @@ No decision rests on an estimate: a quick value comes with a proven error, and a
 import cmath
 import math
 
-import numpy as np
-
-from ufim.engine.compiling import inlined, kernel
+from ufim.engine.compiling import inlined, kernel, signed, unsigned
 from ufim.model.arrays import Floats
 
 _QUICK, _FULL = 1e-4, 1e-12
@@ -63,11 +61,11 @@ def full_tail(chances: Floats, count: int, min_probability: float, masses: Float
 @kernel
 def stepped_tail(chances: Floats, count: int, negligible: float, masses: Floats) -> float:
     """The tail by dynamic programming, four chances a step, over the values below `count` that have some mass."""
-    live = np.uint64(0)
+    live = unsigned(0)
     for row in range(len(chances)):
         masses[live] = chances[row]
-        live += np.uint64(chances[row] > 0)
-    n = np.int64(live)
+        live += unsigned(chances[row] > 0)
+    n = signed(live)
     if count > n:
         return 0.0
     for spare in range(4):
@@ -144,7 +142,7 @@ def inverted_tail(chances: Floats, sums: Sums, count: int, error: float) -> floa
 def highest_reached(chances: Floats, min_probability: float, quantile: float, masses: Floats) -> int:
     """The probabilistic support, by walking from where the normal quantile of τ puts it."""
     sums = power_sums(chances)
-    count = guess = np.int64(max(sums[0] + 0.5 - quantile * math.sqrt(max(sums[0] - sums[1], 0.0)), 0.0))
+    count = guess = signed(max(sums[0] + 0.5 - quantile * math.sqrt(max(sums[0] - sums[1], 0.0)), 0.0))
     while count > 0 and not reaches(chances, count, min_probability, masses):
         count -= 1
     while count >= guess and reaches(chances, count + 1, min_probability, masses):
