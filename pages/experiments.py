@@ -52,7 +52,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     )
     percent = st.number_input(
         "Threshold, %",
-        0.0001,
+        1e-7,
         100.0,
         100 * (state.threshold_share(data) if data else experiment.base.min_support),
         0.1,

@@ -1,5 +1,6 @@
 """Put a question to the loaded data; browse, inspect and export the answer."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -21,7 +22,7 @@ from ufim.ui.running import mined, remember
 from ufim.ui.text import facts, plain_errors, say
 from ufim.ui.worth_view import worth_view
 
-FIGURES = {
+FIGURES: dict[str, tuple[Callable, str]] = {
     "Matrix": (itemset_matrix, "Each column is an itemset: its dots mark its items, and the bar above is its support."),
     "Network": (item_network, "Two items are linked when a frequent itemset holds both."),
     "Lattice": (result_lattice, "Each itemset is linked to its subsets, which are always at least as frequent."),

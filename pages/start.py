@@ -1,5 +1,7 @@
 """What uncertain data is, on a table small enough to list its possible worlds."""
 
+from typing import Any
+
 import streamlit as st
 
 from ufim.figures.style import braces, counted, number
@@ -30,7 +32,7 @@ with left:
         "cell the probability that the item is really there. Double-click a cell to change it."
     )
     chance = st.column_config.NumberColumn(min_value=0.0, max_value=1.0, step=0.01, format="%g")
-    table = st.data_editor(
+    table: dict[str, Any] = st.data_editor(
         {"transaction": CARS, **FAULTS},
         column_config=dict.fromkeys(FAULTS, chance),
         disabled=["transaction"],
@@ -60,7 +62,7 @@ section("3 · Expected support")
 by_world, by_transaction = st.columns(2)
 with by_world:
     terms = [f"{support} × {number(chances[supports == support].sum())}" for support in sorted(set(supports))]
-    say(f"The mean support over all worlds:  {' + '.join(terms)} = {number(chances @ supports)}", "note")
+    say(f"The mean support over all worlds:  {' + '.join(terms)} = {number((chances * supports).sum())}", "note")
 with by_transaction:
     terms = [" × ".join(number(row[fault]) for fault in itemset) for row in rows]
     total = db.chances_of(db.ids_of(itemset))[1].sum()

@@ -1,12 +1,13 @@
 import shlex
 import socket
+from types import SimpleNamespace
 
 import pytest
 
 import ufim
 from ufim.ui.equivalent import reading_code, shell_command
 from ufim.ui.launch import launch
-from ufim.ui.server import same_origin_only
+from ufim.ui.server import close_departed, same_origin_only
 from ufim.ui.state import Dataset
 
 
@@ -48,6 +49,13 @@ def test_only_the_explorers_own_pages_may_open_a_socket(origin, let_in):
     with pytest.raises(StopIteration):
         same_origin_only(app)(scope, None, send).send(None)
     assert events == ["let in" if let_in else "websocket.close"]
+
+
+def test_a_session_is_closed_once_its_visitor_has_been_gone_for_a_while():
+    closed, last_seen = [], {"here": 0, "just left": 90, "long gone": 0}
+    runtime = SimpleNamespace(is_active_session=lambda session: session == "here", close_session=closed.append)
+    assert close_departed(runtime, last_seen, now=100, patience=60)
+    assert closed == ["long gone"] and last_seen == {"here": 100, "just left": 90}
 
 
 def test_names_stay_text_in_the_equivalent_code():

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ufim.analysis.comparisons import compare
+from ufim.analysis.comparisons import Comparison, compare
 from ufim.mining import mine
 from ufim.model.database import Database
 from ufim.model.itemsets import Itemsets
@@ -65,8 +65,9 @@ class Setup:
 
 def transactions_for(setup: Setup, progress: Progress) -> Database:
     """Synthetic certain transactions, for `data_for` to take from."""
-    shape = {"mean_length": setup.mean_length, "items": setup.items}
-    return generate(round(setup.size), probabilities="certain", progress=progress, **shape)  # type: ignore[arg-type]
+    return generate(
+        round(setup.size), probabilities="certain", mean_length=setup.mean_length, items=setup.items, progress=progress
+    )
 
 
 def data_for(setup: Setup, source: Database, redraw: bool) -> Database:
@@ -155,5 +156,5 @@ class Trial:
         return nodes
 
     @cached_property
-    def _against_exact(self) -> Any:
+    def _against_exact(self) -> Comparison:
         return compare(self._timed[0], self._instead("pmfim"))

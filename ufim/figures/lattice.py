@@ -69,6 +69,7 @@ def lattice(nodes: Sequence[Node], *, title: str = "", height: int = 480) -> go.
     joint = "" if all(len(name) == 1 for node in nodes for name in node.names) else ", "
     labels = [joint.join(node.names) or "∅" for node in nodes]
     longest = np.array([max(len(labels[at]) for at in layer) + 2 for layer in layers])
+    points: dict[int, tuple[float, float]]
     if downward := all(longest * list(map(len, layers)) <= _CHARACTERS_ACROSS):
         points = {at: (_spread(n, layer), depth) for depth, layer in enumerate(layers) for n, at in enumerate(layer)}
         starts = ends = points

@@ -1,5 +1,7 @@
 """The loaded transactions and attributes, as tables that can be edited."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 import streamlit as st
@@ -14,7 +16,7 @@ from ufim.ui.text import say
 
 _MOST_EDITED = 20_000
 _SHOWN_TRANSACTIONS = 200
-_TABLE = {"hide_index": True, "height": 360, "row_height": 28}
+_TABLE: dict[str, Any] = {"hide_index": True, "height": 360, "row_height": 28}
 
 
 def transaction_table(data: Dataset) -> None:

@@ -31,19 +31,19 @@ def pick_sample() -> None:
 
 
 def generator() -> None:
-    row = {"horizontal": True, "wrap": False}
-    with st.container(**row):  # type: ignore[arg-type]
+    with st.container(horizontal=True, wrap=False):
         size = st.number_input("Transactions", 1, 10_000_000, 10_000, 10_000, help="How many to make.")
         length = st.number_input("Mean length", 1, 1000, 10, help="The mean number of items in a transaction.")
         items = st.number_input("Items", 1, 100_000, 1000, 100, help="How many different items there are.")
-    with st.container(**row):  # type: ignore[arg-type]
+    with st.container(horizontal=True, wrap=False):
         batches = st.number_input("Batches", 1, 10_000, 10, help="Equal parts, for the Streams page.")
         drift = st.number_input(
             "Drift", 0.0, 1.0, 0.0, 0.1, help="The share of patterns whose popularity changes with each batch."
         )
         seed = st.number_input("Seed", 0, 1_000_000, 0, help="The same seed gives the same data.")
-    with st.container(**row):  # type: ignore[arg-type]
-        model = _probability_model() | {"seed": seed}
+    with st.container(horizontal=True, wrap=False):
+        model = _probability_model()
+    model["seed"] = seed
     with st.container(horizontal=True):
         make = st.button(
             "Generate",
@@ -57,7 +57,7 @@ def generator() -> None:
     if make:
         if size * length > MOST_CELLS:
             raise UfimError(f"The explorer makes up to {MOST_CELLS:,} cells. For more, use the command ufim generate.")
-        shape = {"mean_length": length, "items": items, "batches": min(batches, size), "drift": drift}
+        shape: dict[str, Any] = {"mean_length": length, "items": items, "batches": min(batches, size), "drift": drift}
         _load(f"Synthetic data, seed {seed}", lambda progress: generate(size, **shape, **model, progress=progress))
     if overlay:
         data = state.loaded()

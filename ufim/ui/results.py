@@ -12,11 +12,13 @@ from ufim.ui.running import remember
 from ufim.ui.text import say
 
 PAGE_ROWS = 500
+PERCENT = "%.3g%%"
+"""For shares times 100. Streamlit's own percent format shows a rare itemset as 0%."""
 _LETTER_PIXELS, _CHIP_PIXELS = 6, 20
 
 _HEADINGS = {
     "expected_support": ("Expected support", "%.6g", "How many transactions hold the itemset, on average."),
-    "support": ("Share", "percent", "Expected support, as a share of all transactions."),
+    "support": ("Share", PERCENT, "Expected support, as a share of all transactions."),
     "length": ("Items", "%d", "How many items the itemset has."),
     "frequent_probability": ("P(frequent)", "%.4f", "The probability that its true support reaches the minimum count."),
     "probabilistic_support": ("Prob. support", "%d", "The highest count that it reaches with probability τ or more."),
@@ -44,10 +46,12 @@ def result_table(
     def rows() -> tuple[Itemsets, Any]:
         shown = found.take(_ORDERS[order](found)[(page - 1) * PAGE_ROWS :][:PAGE_ROWS])
         frame = shown.to_polars(probabilities=probabilities)
+        frame = frame.with_columns(frame["support"] * 100)
         return shown, frame.select("itemsets", "expected_support", *frame.drop("itemsets", "expected_support").columns)
 
     with table:
-        shown, frame = remember(f"{key}-rows", (found, order, page, probabilities), rows)
+        with st.spinner("Computing probabilities"):
+            shown, frame = remember(f"{key}-rows", (found, order, page, probabilities), rows)
         columns = {
             name: st.column_config.NumberColumn(label, format=form, help=help)
             for name, (label, form, help) in _HEADINGS.items()

@@ -1,5 +1,7 @@
 """The association rules of a result: a table, a scatter plot and a graph."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
@@ -10,23 +12,23 @@ from ufim.ui.downloads import result_downloads
 from ufim.ui.equivalent import arguments, show_equivalent
 from ufim.ui.filtering import Filter
 from ufim.ui.frame import chart
-from ufim.ui.results import PAGE_ROWS, itemsets_column, page_picker
+from ufim.ui.results import PAGE_ROWS, PERCENT, itemsets_column, page_picker
 from ufim.ui.running import ITEMSET_LIMIT, remember, run
 from ufim.ui.state import Dataset
 from ufim.ui.text import say
 
 _MEASURES = {
-    "confidence": ("percent", "Of the transactions that hold the left side, the share that hold the right side too."),
+    "confidence": (PERCENT, "Of the transactions that hold the left side, the share that hold the right side too."),
     "lift": ("%.3f", "How many times more often the two sides occur together than if they were independent."),
-    "support": ("percent", "The share of all transactions that hold both sides."),
-    "leverage": ("%.4f", "The support, less what it would be if the two sides were independent."),
+    "support": (PERCENT, "The share of all transactions that hold both sides."),
+    "leverage": ("%.3g", "The support, less what it would be if the two sides were independent."),
     "conviction": ("%.3f", "How many times more often the rule would fail if the two sides were independent."),
 }
 _FIGURES = {"Scatter": rule_scatter, "Graph": rule_graph}
 
 
-def rules_view(data: Dataset, keywords: dict, found: Itemsets, chosen: Filter) -> None:
-    kept = {"persist_state": "session"}
+def rules_view(data: Dataset, keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> None:
+    kept: dict[str, Any] = {"persist_state": "session"}
     row = st.container(horizontal=True, vertical_alignment="bottom")
     least = row.number_input(
         "Minimum confidence",
@@ -95,6 +97,7 @@ def _table(shown: Rules) -> None:
         )
     rows = shown[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
     frame = rows.to_polars().select("antecedents", "consequents", *_MEASURES)
+    frame = frame.with_columns(frame["confidence"] * 100, frame["support"] * 100)
     sides = {
         "antecedents": itemsets_column("If (antecedents)", rows.antecedents),
         "consequents": itemsets_column("Then (consequents)", rows.consequents),

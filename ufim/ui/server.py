@@ -12,7 +12,7 @@ import streamlit as st
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Receive, Scope, Send
-from streamlit.runtime import get_instance
+from streamlit.runtime import Runtime, get_instance
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 _SWEEP_SECONDS = 2
@@ -26,7 +26,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     compiling = threading.Timer(_HEAD_START_SECONDS, _compile)
     compiling.daemon = True
     compiling.start()
-    sweeping = asyncio.create_task(_release_departed())
+    sweeping = asyncio.create_task(_sweep())
     yield
     sweeping.cancel()
 
@@ -58,8 +58,7 @@ def _compile() -> None:
     warm_up()
 
 
-async def _release_departed() -> None:
-    """Close the sessions of visitors who have left. Streamlit drops one only when a later visitor leaves."""
+async def _sweep() -> None:
     # Past its full time to live, Streamlit hides a session even from close_session.
     patience = st.get_option("server.disconnectedSessionTTL") / 2
     closed = False
@@ -67,11 +66,14 @@ async def _release_departed() -> None:
         await asyncio.sleep(_SWEEP_SECONDS)
         if closed:
             gc.collect()
-        runtime, now, closed = get_instance(), time.monotonic(), False
-        for session, seen in list(_last_seen.items()):
-            if runtime.is_active_session(session):
-                _last_seen[session] = now
-            elif now - seen > patience:
-                runtime.close_session(session)
-                del _last_seen[session]
-                closed = True
+        closed = close_departed(get_instance(), _last_seen, time.monotonic(), patience)
+
+
+def close_departed(runtime: Runtime, last_seen: dict[str, float], now: float, patience: float) -> bool:
+    """Close the sessions of visitors who have left, if any. Streamlit drops one only when a later visitor leaves."""
+    last_seen.update({session: now for session in list(last_seen) if runtime.is_active_session(session)})
+    departed = [session for session, seen in list(last_seen.items()) if now - seen > patience]
+    for session in departed:
+        runtime.close_session(session)
+        del last_seen[session]
+    return bool(departed)

@@ -67,7 +67,7 @@ def edited(data: Dataset, db: Database, title: str) -> Dataset:
 def threshold_share(data: Dataset) -> float:
     """The data's threshold as a share of its transactions, to four digits."""
     share = data.settings.get("min_support") or data.settings["min_count"] / (data.db.total_weight or 1)
-    return min(float(f"{share:.4g}"), 1.0)
+    return min(max(float(f"{share:.4g}"), 1e-8), 1.0)
 
 
 def example(key: str) -> Dataset:

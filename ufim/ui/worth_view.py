@@ -52,7 +52,7 @@ def worth_view(keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> Non
     plot, tables = st.columns([1, 1.15])
     with plot:
         cropped = any(len(part) > _MOST_SHOWN for part in parts.values())
-        title = f"The first {_MOST_SHOWN} of each kind. " * cropped + "Dashes: the threshold." * bool(
+        title = f"At most {_MOST_SHOWN} of each kind. " * cropped + "Dashes: the threshold." * bool(
             found.task.min_count
         )
         chart(cut_scatter(groups, found.task.min_count, title=title, height=420), "cut-scatter")
@@ -66,7 +66,8 @@ def _measured(parts: dict[str, Itemsets], found: Itemsets, certain: Itemsets, pr
     """Each side's own supports are known. Those of an itemset that it lacks are counted in its data."""
     from ufim.engine import supports
 
-    shared, invented, lost = (part.take(slice(_MOST_SHOWN)) for part in parts.values())
+    invented, lost = (parts[name].take(slice(_MOST_SHOWN)) for name in _MEANINGS)
+    shared = parts["In both"].take(slice(None, None, 1 + len(parts["In both"]) // (_MOST_SHOWN + 1)))
     return {
         "In both": (shared, found.expected_support[shared.positions_in(found)], shared.expected_support),
         "Invented": (invented, supports(found.task.db, invented, progress), invented.expected_support),
@@ -81,6 +82,6 @@ def _table(itemsets: Itemsets, expected: Floats, counts: Floats) -> None:
     st.dataframe(
         {"Itemset": [list(names) for names in itemsets], "Expected": expected.round(3), "After the cut": counts},
         column_config={"Itemset": itemsets_column("Itemset", itemsets, 350)},
-        height=min(205, 28 * len(itemsets) + 38),
+        height=min(178, 28 * len(itemsets) + 38),
         row_height=28,
     )
