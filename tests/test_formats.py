@@ -53,6 +53,7 @@ SPELLINGS = [
     ("long", LONG.replace("tid,item,prob", "Invoice No ,PRODUCT,Confidence (0-1)")),
     ("long", LONG.replace("2,b", "\n  \n# a note\n2, b ")),
     ("long", "Export of 1 May,,\nSource,till 2,\n,,\n" + LONG),
+    ("long", LONG.replace("3,a", "tid,item,prob\n3,a")),
     ("long", "sep=,\n" + LONG),
     ("long", LONG.partition("\n")[2]),
     ("long", '"image","label","score"\n"x","a","0,9"\n"y","b","100%"\n"x","b","0,5"\n"y","c","0,25"\n"z","a","0,5"\n'),
@@ -127,6 +128,10 @@ def test_certain_data(text):
         ("1\t5 9\n2\t5\n", [["5", "9"], ["5"]]),
         ("size:big colour:red\nsize:small\n", [["colour:red", "size:big"], ["size:small"]]),
         ("GO:0008150:0.5 x:y:1\n", [["GO:0008150", "x:y"]]),
+        ("date,label\nlabel,tea\ntea,date\n", [["date", "label"], ["label", "tea"], ["date", "tea"]]),
+        ("item,score,date\n0.5,1,0\n0,0,1\n", [["item", "score"], ["date"]]),
+        ("0,2\n2,0,1\n", [["0", "2"], ["0", "1", "2"]]),
+        ("tid,item,p\n0,0,1\n0,1,1\n1,2,0.5\n", [["0", "1"], ["2"]]),
         ("x^2:0.5 y:1\n", [["x^2", "y"]]),
         ("whole milk:0.5\nbread:1\n", [["whole milk"], ["bread"]]),
         ("10,20,30\n0.5,0,1\n0,0,0\n", [["10", "30"], []]),
@@ -343,6 +348,37 @@ def test_any_text_gives_data_or_a_plain_error(text, start, shape):
         assert ((db.probabilities > 0) & (db.probabilities <= 1)).all()
         assert all(db.items) and list(db.items) == sorted(set(db.items))
         assert recognise((start + text).encode(), format=shape).shape in SHAPES
+
+
+def pairs(template, separator):
+    return lambda row: separator.join(template.format(*pair) for pair in row.items())
+
+
+LINE_STYLES = [
+    pairs("{}:{}", " "),
+    pairs("{}: {}", " "),
+    pairs("{}:{}", ","),
+    pairs("{}: {}", ", "),
+    pairs("{}({})", " "),
+    pairs("{}({})", "\t"),
+    lambda row: "{" + pairs("{}:{}", ", ")(row) + "}",
+    lambda row: " ".join(row) + ":" + " ".join(map(str, row.values())),
+    lambda row: " ".join(row) + f":{sum(row.values()):.2f}:" + " ".join(map(str, row.values())),
+]
+NAME_POOLS = [["1", "2", "3", "10"], list("abcp"), ["i1", "i2", "t1", "x_3"], ["item", "date", "score", "crème"]]
+plain_rows = st.sampled_from(NAME_POOLS).flatmap(
+    lambda names: st.lists(
+        st.dictionaries(st.sampled_from(names), st.sampled_from([0.5, 0.25, 1, 1.0]), min_size=1),
+        min_size=1,
+        max_size=4,
+    )
+)
+
+
+@settings(max_examples=300)
+@given(plain_rows, st.sampled_from(LINE_STYLES), st.sampled_from(["", "", "{} ", "t{}\t", "T{}: "]))
+def test_small_files_read_back(rows, style, lead):
+    assert list(read("".join(f"{lead.format(n)}{style(row)}\n" for n, row in enumerate(rows, 1)))) == rows
 
 
 def outcome(text):

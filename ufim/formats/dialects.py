@@ -13,7 +13,8 @@ _NUMBER = re.compile(r" *(?:[-+]?(?:[0-9]+[.,]?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]
 
 # Patterns here are read by both Python and Polars. A lead's one group is the transaction's name.
 TIME_LEAD = rf"^({_TIME})(?::?[\s,;|]+|$)"
-_ID_LEAD = r"^([^\s,;:()0-9]{0,40}[0-9][^\s,;:()]{0,40})(?::\s*|[\s,;]+|$)"
+_ID_LEAD = r"^([^\s,;:()0-9]{0,40}[0-9][^\s,;:()]{0,40})(?::?[\s,;]+|:?$)"
+_TIGHT_LEAD = r"^([tT][0-9]+):"
 _WORD_LEAD = r"^([^\t,;:()]{1,80})(?::\s+|[\t,;]\s*)"
 _LOOSE_LEAD = r"^([^\s:(]+)\s+"
 _COLON_LEAD = r"^([^\s,;:]+):(?:\s+|$)"
@@ -24,7 +25,9 @@ EMPTY = "{}"
 """A line for a transaction without items."""
 
 SUSPECT_NAME = {
-    ":": re.compile(r"^[01]?\.\d+$|: *(?:\d*[.,]\d|\d\d?%?(?:$|[\s,;]))|:[^:\s]*\s"),
+    ":": re.compile(
+        r"^[01]?\.\d+(?:$|\s)|^[tT]\d+:|^(?:\d+|\w)\s+(?:\d+|\w)(?:$|\s)|: *(?:\d*[.,]\d|\d\d?%?(?:$|[\s,;]))|:[^:\s]*\s"
+    ),
     "(": re.compile(r"\( *(?:\d*[.,]\d+|\d\d?)%?(?:\)|$|\s)|\)\s+\S"),
     "": re.compile(r"(?:^|[^\w.])[01]?[.,]\d+[)\]}]*$|(?:^|[:(=])\d+%\)?$|[:(][01]?\.\d|[:(][01]\)?$|^[\[{]['\"]"),
 }
@@ -90,10 +93,10 @@ def _bracketed(lines: list[str]) -> Dialect:
 
 def _candidates(plain: Dialect, text: str, shape: str | None) -> Iterator[Dialect]:
     """From the likeliest reading to the least likely."""
-    separators = dict.fromkeys([*(each for each in ";," if each in text), " ", *("\t" * ("\t" in text)), ","])
+    separators = dict.fromkeys([*(each for each in ";," if each in text), " ", *("\t" * ("\t" in text))])
     marks = sorted((mark for mark in ":(" if mark in text), key=text.count, reverse=True) or [":"] * bool(shape)
-    for lead in [plain.lead] if plain.lead else [TIME_LEAD, _ID_LEAD, None, _WORD_LEAD, _LOOSE_LEAD]:
-        for separator in separators:
+    for lead in [plain.lead] if plain.lead else [TIME_LEAD, _ID_LEAD, None, _TIGHT_LEAD, _WORD_LEAD, _LOOSE_LEAD]:
+        for separator in separators | ({",": None} if lead == plain.lead else {}):  # a lone "whole milk:0.9"
             if shape in (None, "pairs"):
                 yield from (replace(plain, shape="pairs", separator=separator, mark=mark, lead=lead) for mark in marks)
             if shape == "split" or (shape is None and ":" in marks):

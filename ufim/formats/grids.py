@@ -29,6 +29,8 @@ class Sketch:
     """The line that would be the header."""
     header: list[str]
     body: list[list[str]]
+    titles: list[list[str]]
+    """The rows above the header."""
 
     @property
     def columns(self) -> list[list[str]]:
@@ -145,7 +147,7 @@ def sketch(head: list[Line], named: Sequence[str] = ()) -> Sketch:
         return has_named, len(parts) > 1, full and "item" in parts, full
 
     at = max(range(min(len(rows), _HEADER_WITHIN)), key=merit)
-    return Sketch(separator, head[at], rows[at], rows[at + 1 :])
+    return Sketch(separator, head[at], rows[at], rows[at + 1 :], rows[:at])
 
 
 def fields_of(line: str, separator: str) -> list[str]:

@@ -105,6 +105,10 @@ def _has_header_words(table: Sketch) -> bool:
     parts = {part_of(cell) for cell in table.header[:_JUDGED_COLUMNS] if cell} - {None}
     if len(parts) < 2 or not parts & {"item", "probability"} or any(map(_is_number, table.header)):
         return False
+    others = [row for row in table.titles + table.body if row != table.header]
+    recurring = set(table.header).intersection(cell for row in others for cell in row if cell)
+    if 2 * len(recurring) > len(table.header) * ("transaction" in parts):  # baskets of words like "date" and "label"
+        return False
     if table.separator == " " and any(map(lists_items, table.header)):
         return False
     return table.is_regular or ("probability" in parts and "item" in parts)
@@ -121,7 +125,14 @@ def _has_plain_header(table: Sketch) -> bool:
         return False
     if not any(re.search(r"[^\W\d]", name) for name, _ in pairs[1:]):  # items that are numbers, over probabilities
         distinct = len(set(table.header)) == len(table.header) and set(table.header) != {"0", "1"}
-        return chances and distinct and not all(cell.isdigit() and cell != "0" for cell in cells)
+        rows = [row[not table.header[0].isdigit() :] for row in table.body]
+        if not all(cell.isdigit() for row in rows for cell in row if cell):
+            return distinct and _mostly([_is_chance(cell) for row in rows for cell in row[:_JUDGED_COLUMNS]])
+        return (
+            distinct
+            and all(set(row) <= {"0", "1", ""} for row in rows)
+            and any(len(set(row)) < len(row) for row in rows)
+        )
     if all(_heads_items(name) for name, _ in pairs[1:] if name) and not chances:
         return False
     if any(name and not _is_number(name) and _mostly([_is_number(c) for c in column[:40]]) for name, column in pairs):

@@ -53,11 +53,18 @@ def cell_name(cell: str) -> str:
 
 
 def filled_rows(frame: pl.DataFrame) -> pl.Series | None:
-    """Which rows have more than dashes, or None if all do."""
-    if not frame.width or not frame.to_series().is_in(_BLANKS).any():
+    """Which rows have more than dashes, and are not the header again, as in joined files. None if all do."""
+    if not frame.width or not any((frame.to_series() == text).any() for text in (*_BLANKS, frame.columns[0])):
         return None
-    filled = frame.select(pl.any_horizontal(~pl.all().str.strip_chars().is_in(_BLANKS))).to_series()
+    cells = [pl.lit(column).str.strip_chars() for column in frame]
+    blank = pl.all_horizontal(each.is_in(_BLANKS) for each in cells)
+    header = pl.all_horizontal(each == name for each, name in zip(cells, frame.columns, strict=True))
+    filled = pl.select(~(blank | header) if _is_worded(frame) else ~blank).to_series()
     return None if filled.all() else filled
+
+
+def _is_worded(frame: pl.DataFrame) -> bool:
+    return not all(name.isdigit() for name in frame.columns)
 
 
 @contextmanager

@@ -119,7 +119,7 @@ def choose_columns(frame: pl.DataFrame, given: Columns, shape: str | None = None
 
 
 def _word(column: str) -> str:
-    return re.sub(r"[\W_]+", "", re.sub(r"\(.*\)|\[.*\]", "", column[:100]).casefold()) or column.strip()
+    return re.sub(r"[\W_]+", "", re.sub(r"\((?![\d.,]+%?\)).*\)|\[.*\]", "", column[:100]).casefold()) or column.strip()
 
 
 def _existing(name: str, columns: list[str], given: Columns) -> str:
@@ -134,7 +134,8 @@ def _holds_chances(values: pl.Series, fractions: bool = False) -> bool:
     read = numbers(values)
     read = read[~np.isnan(read)]
     inside = read[(read >= 0) & (read <= 1)]
-    return 2 * len(inside) > len(read) and (not fractions or bool((inside % 1).any()))
+    mostly = 2 * len(inside) > len(read) or not len(read)
+    return mostly and (not fractions or bool((inside % 1).any()))
 
 
 def _is_text(values: pl.Series) -> bool:
@@ -145,9 +146,8 @@ def _is_text(values: pl.Series) -> bool:
 def _wide(sample: pl.DataFrame, chosen: Columns) -> Columns:
     """An id and a time column, where there are any. A column of probabilities is an item, whatever it is called."""
 
-    def is_key(name: str) -> bool:
-        read = numbers(sample[name])
-        return not ((read >= 0) & (read <= 1) | np.isnan(read)).all() or counts(name)
+    def exceeds_one(name: str) -> bool:
+        return bool((numbers(sample[name]) > 1).any())  # text counts as infinite
 
     def counts(name: str) -> bool:
         read = numbers(sample[name])
@@ -156,8 +156,12 @@ def _wide(sample: pl.DataFrame, chosen: Columns) -> Columns:
     free = [name for name in sample.columns if name not in chosen.named]
     batch = chosen.batch
     if batch is None:
-        batch = next((name for name in candidates("batch", free) if is_key(name) or _word(name) == "batch"), None)
-    transaction = chosen.transaction or tuple(filter(is_key, candidates("transaction", free)))[:1]
+        keys = (name for name in candidates("batch", free) if _word(name) == "batch" or exceeds_one(name))
+        batch = next(keys, None)
+    transaction = (
+        chosen.transaction
+        or tuple(name for name in candidates("transaction", free) if exceeds_one(name) or counts(name))[:1]
+    )
     if not transaction and len(free) > 1 and (first := free[0]) != batch:
         if batch is None and sortable(sample[first]).dtype == pl.Datetime:
             batch = first
@@ -179,10 +183,10 @@ def _is_wide(sample: pl.DataFrame, wide: Columns) -> bool:
         or not all(_holds_chances(sample[name]) for name in items)
     ):
         return False
-    if (worded := candidates("item", items)) and (
-        candidates("probability", items) or not _holds_chances(sample[worded[0]]) or len(items) == 1
-    ):
-        return False
+    if (worded := candidates("item", items)) and not _holds_chances(sample[worded[0]], fractions=True):
+        other_parts = wide.transaction and (len(items) == 1 or candidates("probability", items))
+        if other_parts or not len(sample) or not _holds_chances(sample[worded[0]]):
+            return False
     first = sample[(wide.transaction or items)[0]]
     repeated_ids = as_text(first).is_duplicated().any() and not _holds_chances(first)
     return not repeated_ids or all(_holds_chances(sample[name]) for name in items)
