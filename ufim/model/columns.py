@@ -149,6 +149,11 @@ def _wide(sample: pl.DataFrame, chosen: Columns) -> Columns:
     def exceeds_one(name: str) -> bool:
         return bool((numbers(sample[name]) > 1).any())  # text counts as infinite
 
+    def is_id(name: str) -> bool:
+        read = numbers(sample[name])
+        rising = sample[name].dtype != pl.Boolean and np.array_equal(read, np.sort(read).round())
+        return exceeds_one(name) or rising or _word(name).startswith(("tid", "trans"))
+
     def counts(name: str) -> bool:
         read = numbers(sample[name])
         return np.array_equal(read, np.arange(len(read))) or np.array_equal(read - 1, np.arange(len(read)))
@@ -158,10 +163,7 @@ def _wide(sample: pl.DataFrame, chosen: Columns) -> Columns:
     if batch is None:
         keys = (name for name in candidates("batch", free) if _word(name) == "batch" or exceeds_one(name))
         batch = next(keys, None)
-    transaction = (
-        chosen.transaction
-        or tuple(name for name in candidates("transaction", free) if exceeds_one(name) or counts(name))[:1]
-    )
+    transaction = chosen.transaction or tuple(name for name in candidates("transaction", free) if is_id(name))[:1]
     if not transaction and len(free) > 1 and (first := free[0]) != batch:
         if batch is None and sortable(sample[first]).dtype == pl.Datetime:
             batch = first
