@@ -93,6 +93,8 @@ class Lesson:
 
     def __init__(self, title: str, frames: Iterable[Frame], notes: Sequence[str] = (), start: int = 0) -> None:
         self.title = title
+        self.place = ""
+        """Lessons that have the same `place`, and as many steps, stay at the same step when one replaces another."""
         self.start = start
         """The step at which it opens, counted from 0."""
         self.frames = at_most(MAX_FRAMES, frames)
@@ -120,7 +122,12 @@ class Lesson:
         text = json.dumps({"notes": self.notes, "pool": list(pool), "frames": frames}, separators=(",", ":"))
         packed = zlib.compress(text.encode())
         name = hashlib.sha256(packed).hexdigest()[:16]
-        return {"name": name, "start": self.start, "packed": base64.b64encode(packed).decode()}
+        return {
+            "name": name,
+            "place": f"{self.place} {len(frames)}" if self.place else name,
+            "start": self.start,
+            "packed": base64.b64encode(packed).decode(),
+        }
 
     def to_html(self) -> str:
         """A page that holds the player and every frame, and asks the network for nothing."""

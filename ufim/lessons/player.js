@@ -16,8 +16,8 @@ export default function mount({ parentElement, data }) {
   stop();
   const { signal } = (root.running = new AbortController());
   root.dataset.name = data.name;
-  if (!places.has(data.name)) places.set(data.name, { at: data.start, practice: false, zoom: true, answers: new Map() });
-  unpack(data.packed).then((lesson) => signal.aborted || start(root, lesson, places.get(data.name), signal));
+  if (!places.has(data.place)) places.set(data.place, { at: data.start, practice: false, zoom: true, answers: new Map() });
+  unpack(data.packed).then((lesson) => signal.aborted || start(root, lesson, places.get(data.place), signal));
   return stop;
 }
 
