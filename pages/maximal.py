@@ -3,13 +3,14 @@
 import streamlit as st
 
 from ufim.ui import maximal_views as views
+from ufim.ui.distribution_view import distribution_view
 from ufim.ui.frame import header
 from ufim.ui.state import example_or_mine
 
 EXAMPLES = ["li-figure-3", "li-figure-1", "garage", "wildlife"]
 VIEWS = {
     "Lesson": views.lesson_view,
-    "Distribution": views.distribution_view,
+    "Distribution": distribution_view,
     "Browse": views.browser_view,
     "Expected or probable": views.definitions_view,
     "Estimate or exact": views.estimate_view,

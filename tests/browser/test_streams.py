@@ -39,6 +39,7 @@ def test_the_timeline_plays_pauses_steps_and_scrubs_without_a_blank(visit):
     assert page.evaluate("window.blanks") == 0
     choose(press(page, "Follow"), "Any other itemset", "robin")
     expect(page.locator(".stage polyline")).to_have_count(4)
+    at_step(page, 28)
 
 
 def test_typed_batches_and_other_windows(visit):
@@ -57,6 +58,11 @@ def test_typed_batches_and_other_windows(visit):
     keys(settle(page), "Escape")
     page.get_by_role("button", name="Last step").click()
     says(page, "of 8.557 weighted transactions")
+
+
+def test_a_batch_typed_into_a_lesson_is_shown_at_once(visit):
+    page = type_batch(press(visit("streams"), "SUF-growth", "radio"), "a:0.8 g:0.5")
+    says(page, "Batch 4 arrives, and the window slides")
 
 
 @pytest.mark.parametrize(("view", "ending"), [("SUF-growth", "Done: 7 frequent"), ("UF-streaming", "reports 6 of")])

@@ -39,7 +39,6 @@ class Losses:
     upper: Floats
     stored: int
     """The nodes of the UF-stream."""
-    notes: tuple[str, ...]
 
     def count(self, fate: Fate) -> int:
         return self.fates.count(fate)
@@ -60,7 +59,7 @@ def losses(
         lower[places >= 0] = part.expected_support[places[places >= 0]]
         upper[places >= 0] = part.extra["upper_bound"][places[places >= 0]]
     fates = tuple(_fate(*each, truth.task.least_support) for each in zip(lower, truth.expected_support, strict=True))
-    return Losses(truth, fates, lower, upper, len(approximate.tree or ()), found.notes)
+    return Losses(truth, fates, lower, upper, len(approximate.tree or ()))
 
 
 def running_costs(

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ufim.figures.style import BAD, GOOD, MUTED, counted, number
-from ufim.lessons.building import FREQUENT, transactions_panel
+from ufim.lessons.building import transactions_panel
 from ufim.lessons.drawing import Box, Layout
 from ufim.lessons.frames import Column, Frame, Lesson, Markup, Panel, Question
 from ufim.lessons.limits import recorded
 from ufim.lessons.markup import Row, chip, mark, pseudocode, remark, table
 from ufim.lessons.number_line import SMALL_HEIGHT, large_line, small_line
 from ufim.lessons.projecting import results_panel, written
+from ufim.lessons.reasoning import reasoning
 from ufim.model.database import Database
-from ufim.model.distribution import support_distribution, tail_probabilities
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.textbook.pmfim import ItemsSorted, LeafCovered, LoopEnded, pmfim, pmfit
@@ -55,33 +55,6 @@ def pmfit_lesson(db: Database, *, min_count: float, min_probability: float) -> L
     """
     task = Task(db, Query(min_count=min_count, min_probability=min_probability, maximal=True))
     return Lesson("PMFIM, step by step", _Search(task, recorded(pmfim(task))).frames())
-
-
-def reasoning(judge: Judge, measured: Measured, decided: Decided) -> tuple[str, str]:
-    """Why an itemset is frequent or not: a sentence, and its arithmetic."""
-    name, threshold = written(decided.itemset), f"λ = {judge.threshold:,}"
-    outcome = FREQUENT[not decided.frequent].lower()
-    if decided.means is Means.COVERED:
-        cover = written(decided.cover or ())
-        return f"{name} is part of {cover}, which is frequent, so it is too. Nothing is computed.", f"{name} ⊂ {cover}"
-    if decided.means is Means.COUNT:
-        holders = counted(measured.count, "transaction")
-        sentence = f"{name} can occur in {holders} at most, so in no possible world does it reach λ. It is {outcome}."
-        return sentence, f"count {measured.count:,} < {threshold}"
-    mean, tau = number(measured.expected_support), f"{judge.tau:g}"
-    if decided.means is Means.LOWER_BOUND:
-        sentence = f"Even the lower bound on its probabilistic support reaches λ, so {name} is {outcome}."
-        return sentence, f"{mean} − √(−2 × {mean} × ln(1 − {tau})) = {number(measured.lower)} ≥ {threshold}"
-    if decided.means is Means.UPPER_BOUND:
-        sentence = f"Its probabilistic support lies below the upper bound, which does not pass λ: {name} is {outcome}."
-        formula = f"{mean} + (−ln {tau} + √(ln² {tau} − 8 × {mean} × ln {tau})) / 2"
-        return sentence, f"{formula} = {number(measured.upper)} ≤ {threshold}"
-    tail = tail_probabilities(support_distribution(judge.chances(decided.itemset), judge.tau))[judge.threshold]
-    sentence = (
-        f"λ lies between the bounds, so the exact distribution is needed. The highest count that {name} reaches with "
-        f"probability τ or more is {decided.support:,}, so it is {outcome}."
-    )
-    return sentence, f"P(support ≥ {judge.threshold:,}) = {number(tail)} {'≥' if decided.frequent else '<'} τ = {tau}"
 
 
 class _Search:
@@ -254,7 +227,7 @@ class _Search:
 
     def _line_panel(self, focus: Itemset) -> Panel:
         if not focus:
-            return Panel("Number line", _TERMS)
+            return Panel("Terms", _TERMS)
         line = large_line(self.measured[focus], self.decided.get(focus), self.judge.threshold)
         return Panel(f"{written(focus)} on the number line", line)
 

@@ -30,7 +30,9 @@ def timeline_lesson(
         {names: supports[names] for names in followed},
     )
     frames = (_frame(history, picture, at) for at in range(len(history.moments)))
-    return Lesson("The window slides", frames, notes, start)
+    lesson = Lesson("The window slides", frames, notes, start)
+    lesson.place = f"timeline of {sum(map(len, history.stream.batches))} transactions"
+    return lesson
 
 
 def _frame(history: History, picture: TimelinePicture, at: int) -> Frame:
@@ -40,7 +42,11 @@ def _frame(history: History, picture: TimelinePicture, at: int) -> Frame:
     if len(leaving) == 1:
         sentence += f" Batch {leaving[0].name} leaves the window."
     sentence += f" The window has {counted(moment.frequent, 'frequent itemset')}"
-    sentence += f": {moment.entered.count:,} entered and {moment.left.count:,} left." if at else "."
+    sentence += (
+        f": {moment.entered.count:,} entered and {moment.left.count:,} left."
+        if at
+        else ". Each column below is one window: play to watch it slide."
+    )
     held = f"{number(moment.weight)} {'weighted ' * bool(stream.decay)}transaction{'s' * (moment.weight != 1)}"
     arithmetic = f"minsup = {number(moment.min_count)} of {held}"
     if share := history.query.min_support:

@@ -13,11 +13,12 @@ from ufim.lessons.frames import Markup
 from ufim.model.arrays import Floats
 from ufim.model.tolerances import least_reaching
 
-_WIDTH, _LEFT, _RIGHT, _HEIGHT = 1000, 268, 944, 440
+_WIDTH, _LEFT, _RIGHT, _HEIGHT = 1000, 268, 938, 440
 _BARS_TOP, _BARS_BOTTOM = 20, 50
 _HEAT_TOP, _HEAT_BOTTOM, _TALLEST_ROW = 60, 264, 24
 _LINES_TOP, _LINES_BOTTOM = 274, 396
-_LABEL_LETTERS = 42
+_LABEL_LETTERS = 40
+_NARROW_FONT = '<g font-family="Source Sans, Helvetica, Arial, Liberation Sans, sans-serif">'
 _DASHES = ("none", "9 4", "2 4", "12 4 2 4", "5 7")
 _NEAR = 0.5  # of the threshold
 _SHADES = ((MUTED, 0.22), *((ACCENT, opacity) for opacity in (0.3, 0.44, 0.58, 0.72, 0.86, 1)))
@@ -56,7 +57,7 @@ class TimelinePicture:
         for line, supports in enumerate(self.lines.values()):
             x, y = self._x(at + 0.5), self._y(supports[at] / self.units[at])
             moving.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="4" fill="{PALETTE[line]}"/>')
-        return svg(_WIDTH, _HEIGHT, [self.still, "".join(moving), self.key]).markup
+        return svg(_WIDTH, _HEIGHT, [_NARROW_FONT, self.still, "".join(moving), self.key, "</g>"]).markup
 
     def _x(self, position: float) -> float:
         return _LEFT + position * self.step

@@ -8,7 +8,7 @@ from typing import Any, cast
 from ufim.figures.style import counted, number
 from ufim.lessons.building import TREE_KEY
 from ufim.lessons.frames import Column, Frame, Lesson, Panel, Question
-from ufim.lessons.markup import Row, against, mark, pseudocode, remark, table
+from ufim.lessons.markup import Row, against, chip, mark, pseudocode, remark, table
 from ufim.lessons.projecting import Mining, results_panel, written
 from ufim.lessons.sliding import SlidingPicture, check_stream, first_row, listing, stream_panel
 from ufim.lessons.trees import TreePicture
@@ -21,6 +21,7 @@ from ufim.textbook.tree import Node
 from ufim.window import Window
 
 _KEY = "The path to a node spells an itemset. Its table has that itemset's support in each batch, oldest first."
+_STAYS = ("below preMinsup: dropped", "reaches preMinsup")
 _VERDICTS = ("Frequent", "Undecided", "Infrequent")
 _CODE = pseudocode(
     arrive="for each batch that arrives:",
@@ -111,11 +112,11 @@ class _Stream:
     def _mine_batch(self, task: Task, steps: Sequence[Step]) -> Iterator[Frame]:
         split = next((at for at, step in enumerate(steps) if isinstance(step, Found)), len(steps))
         counts = [step for step in steps[:split] if isinstance(step, Counted)]
-        rows = [Row([escape(written(e.itemset)), number(e.support), mark(e.frequent)]) for e in counts]
+        rows = [Row([chip(e.itemset[0]), number(e.support), mark(e.frequent, _STAYS[e.frequent])]) for e in counts]
         supports = Panel("Expected supports in this batch", table(["item", "support", ""], rows, from_top=True))
         sentence = (
-            f"Batch {self.at + 1} arrives and is mined at once, at preMinsup = {number(task.min_count)}. That is meant "
-            "to be below minsup, as an itemset that is rare in one batch may be frequent in the window."
+            f"Batch {self.at + 1} arrives and is mined at once, at preMinsup = {number(task.min_count)}. That should "
+            f"be below minsup: what is rare in one batch may be frequent in the window, the last {self.tree.size}."
         )
         columns = [Column(1, [self._transactions()]), Column(2.1, [supports])]
         yield Frame("", _CODE["scan"], sentence, columns, stop=f"Batch {self.at + 1}")

@@ -62,7 +62,8 @@ class Judge:
     def __init__(self, task: Task) -> None:
         db = task.db
         self.threshold, self.tau = task.whole_count, float(task.query.min_probability or 0)
-        by_item = np.argsort(db.item_ids, kind="stable")
+        # NumPy sorts short integers by radix, many times faster.
+        by_item = np.argsort(db.item_ids.astype(np.min_scalar_type(len(db.items))), kind="stable")
         ends = offsets_of(np.bincount(db.item_ids, minlength=len(db.items))).tolist()
         rows, chances = row_of_cell(db.offsets)[by_item], db.probabilities[by_item]
         self.columns = {

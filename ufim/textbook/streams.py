@@ -109,8 +109,11 @@ class SlidingTree(Tree):
 
     def table(self, node: Node) -> list[float]:
         """A node's value for each batch of the window, oldest first, with zeros for the batches yet to come."""
+        return self._entries(node) + [0] * (self.size - self.held)
+
+    def _entries(self, node: Node) -> list[float]:
         values = self._fresh(node) + [0] * min(self.newest - cast(SlidingNode, node).pointer, self.held)
-        return [0] * (self.held - len(values)) + values + [0] * (self.size - self.held)
+        return [0] * (self.held - len(values)) + values
 
     def _fresh(self, node: Node) -> list[float]:
         """Its entries that are still in the window."""
@@ -208,8 +211,8 @@ class UfStream(SlidingTree):
     def mine(self, task: Task) -> Steps:
         for node in self:
             itemset = tuple(above.item for above in node.lineage())
-            table = self.table(node)
-            missing = tuple(most for most, entry in zip(self.thresholds, table, strict=False) if most and not entry)
+            table = self._entries(node)
+            missing = tuple(most for most, entry in zip(self.thresholds, table, strict=True) if most and not entry)
             stored = sum(table)
             frequent = stored >= task.least_support
             undecided = not frequent and least_reaching(stored + sum(missing)) > task.min_count

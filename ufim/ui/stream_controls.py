@@ -46,10 +46,12 @@ class Setup:
 
 def setup_of(data: Dataset) -> Setup:
     setups: dict[str, Setup] = st.session_state.setdefault("stream-setups", {})
+    room = st.container()  # Always there, or all below would move up and be drawn anew on the second run.
     if data.key not in setups:
         for key in [key for key, each in setups.items() if each.data.sample is None][:-1]:
             del setups[key]  # They would keep data alive that has since been replaced.
-        setups[data.key] = _first_setup(data)
+        with room:
+            setups[data.key] = _first_setup(data)
     return setups[data.key]
 
 

@@ -9,6 +9,7 @@ from ufim.analysis.approximation import COSTS, Fate, losses, running_costs
 from ufim.analysis.history import History, Names, Stream, history, supports_over_time
 from ufim.figures.approximation import costs_figure, fates_figure, intervals_figure
 from ufim.figures.style import braces, counted
+from ufim.lessons.frames import Lesson
 from ufim.lessons.limits import excerpt
 from ufim.lessons.suf_growth import suf_growth_lesson
 from ufim.lessons.timeline import HEAT_ROWS, MOST_LINES, timeline_lesson
@@ -67,7 +68,13 @@ def lesson_view(algorithm: str, chosen: Dataset, top: Any, room: Any) -> None:
     _equivalent(top, setup, stream, query, algorithm=algorithm, **early)
     notes = errata(data) + _notes(setup)
     teach = uf_streaming_lesson if early else suf_growth_lesson
-    lesson = partial(teach, stream.batches, window=setup.choices["window"], notes=notes, **query.keywords(), **early)
+
+    def lesson() -> Lesson:
+        made = teach(stream.batches, window=setup.choices["window"], notes=notes, **query.keywords(), **early)
+        if setup.choices["typed"]:
+            made.start = [frame.stop for frame in made.frames].index(f"Batch {len(stream.batches)}")
+        return made
+
     show_lesson(
         "streams",
         data,
