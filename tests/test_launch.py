@@ -7,8 +7,9 @@ import pytest
 import ufim
 from ufim.ui.equivalent import reading_code, shell_command
 from ufim.ui.launch import launch
-from ufim.ui.server import close_departed, same_origin_only
+from ufim.ui.server import same_origin_only
 from ufim.ui.state import Dataset
+from ufim.ui.visitors import Visitor, close_departed
 
 
 @pytest.fixture
@@ -52,10 +53,10 @@ def test_only_the_explorers_own_pages_may_open_a_socket(origin, let_in):
 
 
 def test_a_session_is_closed_once_its_visitor_has_been_gone_for_a_while():
-    closed, last_seen = [], {"here": 0, "just left": 90, "long gone": 0}
+    closed, visitors = [], {"here": Visitor(0), "just left": Visitor(90), "long gone": Visitor(0)}
     runtime = SimpleNamespace(is_active_session=lambda session: session == "here", close_session=closed.append)
-    assert close_departed(runtime, last_seen, now=100, patience=60)
-    assert closed == ["long gone"] and last_seen == {"here": 100, "just left": 90}
+    assert close_departed(runtime, visitors, now=100, patience=60)
+    assert closed == ["long gone"] and visitors == {"here": Visitor(100), "just left": Visitor(90)}
 
 
 def test_names_stay_text_in_the_equivalent_code():

@@ -8,7 +8,6 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ufim.ui.server import note_visitor
 from ufim.ui.text import plain_errors, say
 
 _HERE = Path(__file__).parent
@@ -16,7 +15,6 @@ _HERE = Path(__file__).parent
 
 def show(pages: Sequence[Any]) -> None:
     """Draw the frame, and run the page that the visitor is on."""
-    note_visitor()
     logo = (_HERE / "logo.svg").read_text(encoding="utf-8")
     # Before the navigation, or the browser fetches the page's own icon from a font service.
     st.set_page_config(page_icon=logo, layout="wide")

@@ -15,6 +15,7 @@ from ufim.model.progress import REPORT_SECONDS, Progress
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.ui.text import say
+from ufim.ui.visitors import belongings
 
 Result = TypeVar("Result")
 
@@ -27,7 +28,7 @@ def remember(slot: str, question: Hashable, work: Callable[[], Result], keep: in
 
     A `Database`, a `Query` and `Itemsets` can all be part of a question. A refusal is remembered like a result.
     """
-    answers = st.session_state.setdefault("memo", {}).setdefault(slot, {})
+    answers = belongings().setdefault("memo", {}).setdefault(slot, {})
     if question in answers:
         outcome = answers.pop(question)
     else:
@@ -49,7 +50,7 @@ def run(slot: str, question: Hashable, work: Callable[[Progress], Result], keep:
 
     Call it in the page's body: inside a fragment or a cached function, Streamlit cannot interrupt it.
     """
-    cancelled = st.session_state.setdefault("memo", {}).setdefault("cancelled", {})
+    cancelled = belongings().setdefault("memo", {}).setdefault("cancelled", {})
     place = st.empty()
     if slot in cancelled and cancelled[slot] == question:
         with place.container(horizontal=True, vertical_alignment="center"):

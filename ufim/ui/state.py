@@ -13,6 +13,7 @@ from ufim.model.progress import Progress
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.ui.text import say
+from ufim.ui.visitors import belongings
 
 FIRST_SAMPLE = "garage"
 
@@ -35,15 +36,15 @@ class Dataset:
 
 def loaded() -> Dataset:
     """The visitor's data: a sample, until they load their own."""
-    if "loaded" not in st.session_state:
-        st.session_state["loaded"] = example(FIRST_SAMPLE)
-    return st.session_state["loaded"]
+    if "loaded" not in belongings():
+        belongings()["loaded"] = example(FIRST_SAMPLE)
+    return belongings()["loaded"]
 
 
 def load(data: Dataset) -> None:
     """Replace the visitor's data, and free what was computed from the old."""
-    st.session_state["loaded"] = data
-    st.session_state.pop("memo", None)
+    belongings()["loaded"] = data
+    belongings().pop("memo", None)
 
 
 def fresh(db: Database, title: str, progress: Progress, source: Mapping[str, Any] | None = None) -> Dataset:
@@ -74,7 +75,7 @@ def example(key: str) -> Dataset:
     """A sample with its own settings, which start as its source has them."""
     from ufim.samples import SAMPLES
 
-    examples = st.session_state.setdefault("examples", {})
+    examples = belongings().setdefault("examples", {})
     if key not in examples:
         sample = SAMPLES[key]
         examples[key] = Dataset(sample.load(), sample.title, dict(sample.keywords), sample=key)
