@@ -53,7 +53,7 @@ def _frame(history: History, picture: TimelinePicture, at: int) -> Frame:
         arithmetic = f"minsup = {number(100 * share)}% × {held} = {number(moment.min_count)}"
     title = f"The stream, and the {counted(len(picture.rows), 'itemset')} that stand out most"
     return Frame(
-        f"{stream.batches[0].name} to {stream.batches[-1].name}",
+        f"Batches {stream.batches[0].name} to {stream.batches[-1].name}",
         (),
         sentence,
         [Column(1, [Panel(title, picture.draw(at))])],

@@ -55,7 +55,7 @@ def distribution_view(data: Dataset, top: Any, room: Any) -> None:
     with body:
         facts(
             {
-                "transactions may hold it": f"{len(chances):,}",
+                f"transaction{'s' * (len(chances) != 1)} may hold it": f"{len(chances):,}",
                 "expected support": number(measured.expected_support),
                 "probabilistic support": f"{judge.exactly(names).support:,}",
                 "by APMFIM's normal estimate": f"{normal_estimate(chances, tau):,}",
