@@ -205,6 +205,7 @@ def test_a_bad_probability_is_told_with_its_line(template, value):
         ("a:0.9,b:0.8\n" * 50 + "a:0.9 b:0.8\n", "Line 51: "),
         ("a b\n" * 300 + "a:0.5\n", "Line 301: "),
         ('a,"two\nlines"\nb,c\n', "Line 1: "),
+        pytest.param("tid,item,p\n1,a," + "1" * 100_000 + "x", "Line 2: ", id="a huge cell"),
         ("", "no transactions"),
         ("tid,item,p\n", "no transactions"),
         ("a,a\n0.5,1\n", "2 columns are named"),

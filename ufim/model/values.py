@@ -11,7 +11,7 @@ MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "<na>", "nat", "null", "non
 """What a cell of a numeric column may say when it has no value, in lower case."""
 
 _TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
-_NUMBER = re.compile(r"([-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[-+]?[0-9]+)?) ?(%?)")
+_NUMBER = re.compile(r"([-+]?(?:[0-9]++[.,]?[0-9]*+|[.,][0-9]+)(?:e[-+]?[0-9]+)?) ?(%?)")
 _SHOWN_CHARACTERS = 60
 
 
