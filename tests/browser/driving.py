@@ -82,3 +82,15 @@ def download(page, name):
     with page.expect_download() as started:
         page.get_by_role("button", name=name).first.click()
     return started.value.path().read_bytes()
+
+
+def edit_first_row(page, value):
+    """Type into the last cell of the first row of the editable table on show. A table is a canvas, with no roles."""
+    table = page.locator("[data-testid=stDataFrame]:visible").last
+    table.locator(".dvn-scroller").click(position={"x": table.bounding_box()["width"] - 60, "y": 48})
+    page.wait_for_timeout(300)
+    page.keyboard.press("Enter")
+    page.locator("#portal input").fill(str(value))
+    page.keyboard.press("Enter")
+    page.wait_for_timeout(500)  # The table holds edits back for a moment.
+    return settle(page)

@@ -11,7 +11,7 @@ import sys
 import pytest
 
 from tests import oracle
-from tests.browser.driving import choose, download, fill, go_to, press, settle, upload
+from tests.browser.driving import choose, download, edit_first_row, fill, go_to, press, settle, upload
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=60_000)
@@ -61,6 +61,17 @@ def test_the_start_page_reaches_one_expected_support_in_two_ways(visit):
     expect(page.locator(".ufim-box").filter(has_text="= 1.22")).to_have_count(2)
     choose(page, "Itemset", "{oil leak}")
     expect(page.locator(".ufim-box").filter(has_text="= 2.2")).to_have_count(2)
+    edit_first_row(page, 0.3)
+    expect(page.locator(".ufim-box").filter(has_text="= 1.7")).to_have_count(2)
+
+
+def test_cells_and_attributes_can_be_edited(visit):
+    page = press(paste(visit("data"), "a:0.9 b:0.8"), "Transactions", "tab")
+    press(edit_first_row(page, 0.25), "Apply changes")
+    assert download(page, "data.csv").splitlines()[1:] == [b"1,a,0.25", b"1,b,0.8"]
+    fill(press(page, "Attributes", "tab"), "New attribute", "price")
+    press(edit_first_row(page, 12.5), "Apply changes")
+    assert download(page, "attributes.csv").splitlines() == [b"item,price", b"a,12.5", b"b,"]
 
 
 def test_from_upload_to_download(visit, tmp_path):

@@ -80,24 +80,16 @@ def attribute_table(data: Dataset) -> None:
     }
     if not attributes:
         return
-    # Columns go by position, as an attribute may itself be called "item".
-    columns = {f"column {at}": name for at, name in enumerate(attributes)}
-    frame = pl.DataFrame(
-        {"item": db.items, **{key: attributes[name] for key, name in columns.items()}}, nan_to_null=True
-    )
     with st.form(f"attributes-{data.key}", border=False):
         edited = st.data_editor(
-            frame,
-            column_config={key: st.column_config.NumberColumn(name, format="%.10g") for key, name in columns.items()},
+            pl.DataFrame({"item": db.items, **attributes}, nan_to_null=True),
+            column_config=dict.fromkeys(attributes, st.column_config.NumberColumn(format="%.10g")),
             disabled=["item"],
             **_TABLE | {"height": 320},
         )
         applied = st.form_submit_button("Apply changes", type="primary")
     if applied:
-        _apply(
-            data,
-            db.with_attributes({name: dict(zip(db.items, edited[key], strict=True)) for key, name in columns.items()}),
-        )
+        _apply(data, db.with_attributes({name: dict(zip(db.items, edited[name], strict=True)) for name in attributes}))
 
 
 def _cells(db: Database) -> pl.DataFrame:
