@@ -132,6 +132,8 @@ def test_certain_data(text):
         ("item,score,date\n0.5,1,0\n0,0,1\n", [["item", "score"], ["date"]]),
         ("0,2\n2,0,1\n", [["0", "2"], ["0", "1", "2"]]),
         ("tid,item,p\n0,0,1\n0,1,1\n1,2,0.5\n", [["0", "1"], ["2"]]),
+        ('tid, item\n1, "a"\n1, "b, c"\n', [["a", "b, c"]]),
+        ('tid, item\n1, "a"\n', [["a"]]),
         ("x^2:0.5 y:1\n", [["x^2", "y"]]),
         ("whole milk:0.5\nbread:1\n", [["whole milk"], ["bread"]]),
         ("10,20,30\n0.5,0,1\n0,0,0\n", [["10", "30"], []]),

@@ -105,7 +105,7 @@ class Grid:
     def _regular_columns(self, text: str) -> list[pl.Series] | None:
         """The same cells many times faster, or None if any row needs a closer look."""
         separator, quoted = self.separator, '"' in text
-        if (quoted and (f'{separator} "' in text or "\n " in text)) or (separator == " " and "  " in text):
+        if separator == " " and "  " in text:
             return None
         data = (text.strip("\n") if text.startswith("\n") or text.endswith("\n\n") else text).encode()
         schema = dict.fromkeys(map(str, range(len(self.names))), pl.String)
@@ -120,7 +120,8 @@ class Grid:
         separators = np.count_nonzero(characters == ord(separator))
         if quoted:
             separators -= sum(int(column.str.count_matches(separator, literal=True).sum()) for column in table)
-            if np.count_nonzero(characters[:-1] == ord("\n")) + 1 != len(table):
+            spaced = any(column.str.contains('^ +"').any() for column in table)  # Polars sees no quote after a space
+            if spaced or np.count_nonzero(characters[:-1] == ord("\n")) + 1 != len(table):
                 return None
         stray = any(
             column.null_count() < len(table) for column, name in zip(table, self.names, strict=True) if not name

@@ -145,11 +145,12 @@ def _first_equal(frame: pl.DataFrame) -> Ints:
 
 
 def _trimmed(values: pl.Series) -> pl.Series:
-    return (
-        values
-        if values.dtype.is_integer()
-        else as_text(values).str.normalize("NFKC").str.strip_chars().replace("", None)
-    )
+    if values.dtype.is_integer():
+        return values
+    texts = as_text(values)
+    is_ascii = texts.str.len_bytes().sum() == texts.str.len_chars().sum()
+    texts = (texts if is_ascii else texts.str.normalize("NFKC")).str.strip_chars()
+    return texts.replace("", None) if (texts == "").any() else texts
 
 
 def _labels(frame: pl.DataFrame, key: tuple[str, ...]) -> pl.Series | None:
