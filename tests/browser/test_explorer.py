@@ -59,9 +59,9 @@ def test_a_link_opens_any_page_on_a_working_example(visit, path):
 def test_the_start_page_reaches_one_expected_support_in_two_ways(visit):
     page = visit()
     expect(page.locator(".ufim-box").filter(has_text="= 1.22")).to_have_count(2)
-    choose(page, "Itemset", "{oil leak}")
-    expect(page.locator(".ufim-box").filter(has_text="= 2.2")).to_have_count(2)
     edit_first_row(page, 0.3)
+    expect(page.locator(".ufim-box").filter(has_text="= 0.77")).to_have_count(2)
+    choose(page, "Itemset", "{oil leak}")
     expect(page.locator(".ufim-box").filter(has_text="= 1.7")).to_have_count(2)
 
 
@@ -88,10 +88,11 @@ def test_from_upload_to_download(visit, tmp_path):
     expect(page.locator(".ufim-facts")).to_contain_text("1 attribute")
 
     go_to(page, "Itemsets")
-    fill(page, "Minimum count", 0.3)
-    expect(page.get_by_role("spinbutton", name="Share, %")).to_have_value("7.5")
+    fill(page, "Minimum count", 0.4)
+    expect(page.get_by_role("spinbutton", name="Share, %")).to_have_value("10")
     fill(page, "Constraint", "avg(mass) <= 220")
-    expected = oracle.mine(HEARD, min_count=0.3, constraints=[("avg", "mass", "<=", 220)], attributes={"mass": MASSES})
+    question = {"min_count": 0.4, "constraints": [("avg", "mass", "<=", 220)], "attributes": {"mass": MASSES}}
+    expected = oracle.mine(HEARD, **question)
     assert itemsets_of(page) == as_floats(expected)
 
     press(page, "Python and shell")
@@ -102,6 +103,11 @@ def test_from_upload_to_download(visit, tmp_path):
     printed = json.loads(subprocess.run(shell, cwd=tmp_path, capture_output=True, check=True).stdout)
     assert [frozenset(row["items"]) for row in printed] == list(expected)
     page.keyboard.press("Escape")
+
+    press(page, "What the uncertainty is worth", "tab")
+    cut = [{name: 1 for name, chance in heard.items() if chance >= 0.5} for heard in HEARD]
+    invented = set(oracle.mine(cut, **question)) - set(expected)
+    expect(page.locator(".ufim-facts").last).to_contain_text(f"{len(invented)} invented")
 
     choose(page, "Filter by item", "owl")
     assert set(itemsets_of(page)) == {itemset for itemset in expected if "owl" in itemset}

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from ufim.analysis.comparisons import certain_cut, compare
 from ufim.figures.cut import cut_scatter
-from ufim.model.arrays import Floats
+from ufim.model.arrays import Floats, Ints
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress
 from ufim.ui.filtering import Filter
@@ -36,22 +37,14 @@ def worth_view(keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> Non
     certain = mined(
         remember("cut data", (db, cut), lambda: certain_cut(db, cut)), keywords | {"algorithm": "auto"}, "cut"
     )
-    both = remember("cut comparison", (certain, found), lambda: compare(certain, found))
-    parts = remember(
-        "cut parts",
-        (certain, found, chosen),
-        lambda: {
-            "In both": chosen.of(both.shared),
-            "Invented": chosen.of(both.only_left),
-            "Lost": chosen.of(both.only_right),
-        },
-    )
+    measured = run("cut supports", (certain, found), lambda progress: _measured(found, certain, progress))
+    passing = {name: np.flatnonzero(chosen.passes(group[0])) for name, group in measured.items()}
     with words:
-        facts({name.lower(): f"{len(part):,}" for name, part in parts.items()})
-    groups = run("cut supports", (certain, found, chosen), lambda progress: _measured(parts, found, certain, progress))
+        facts({name.lower(): f"{len(rows):,}" for name, rows in passing.items()})
+    groups = {name: _some(measured[name], rows, spread=name not in _MEANINGS) for name, rows in passing.items()}
     plot, tables = st.columns([1, 1.15])
     with plot:
-        cropped = any(len(part) > _MOST_SHOWN for part in parts.values())
+        cropped = any(len(rows) > _MOST_SHOWN for rows in passing.values())
         title = f"At most {_MOST_SHOWN} of each kind. " * cropped + "Dashes: the threshold." * bool(
             found.task.min_count
         )
@@ -62,17 +55,23 @@ def worth_view(keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> Non
             _table(*groups[name])
 
 
-def _measured(parts: dict[str, Itemsets], found: Itemsets, certain: Itemsets, progress: Progress) -> dict[str, Group]:
+def _measured(found: Itemsets, certain: Itemsets, progress: Progress) -> dict[str, Group]:
     """Each side's own supports are known. Those of an itemset that it lacks are counted in its data."""
     from ufim.engine import supports
 
-    invented, lost = (parts[name].take(slice(_MOST_SHOWN)) for name in _MEANINGS)
-    shared = parts["In both"].take(slice(None, None, 1 + len(parts["In both"]) // (_MOST_SHOWN + 1)))
+    both = compare(certain, found)
+    shared, invented, lost = both.shared, both.only_left, both.only_right
     return {
         "In both": (shared, found.expected_support[shared.positions_in(found)], shared.expected_support),
         "Invented": (invented, supports(found.task.db, invented, progress), invented.expected_support),
         "Lost": (lost, lost.expected_support, supports(certain.task.db, lost, progress)),
     }
+
+
+def _some(group: Group, rows: Ints, spread: bool) -> Group:
+    """As many of these rows as can be shown: the first, or an even spread."""
+    rows = rows[:: 1 + len(rows) // (_MOST_SHOWN + 1)] if spread else rows[:_MOST_SHOWN]
+    return group[0].take(rows), group[1][rows], group[2][rows]
 
 
 def _table(itemsets: Itemsets, expected: Floats, counts: Floats) -> None:
