@@ -31,6 +31,15 @@ def test_a_class_may_use_any_name_and_is_warned(flags, capsys):
     assert "no password" in capsys.readouterr().out
 
 
+def test_ctrl_c_ends_it_quietly(monkeypatch, capsys):
+    def interrupted(*arguments, **options):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("streamlit.web.cli._main_run", interrupted)
+    launch(port=0, browser=False)
+    assert not capsys.readouterr().err.strip()
+
+
 def test_a_busy_port_is_a_plain_mistake(flags):
     with socket.create_server(("127.0.0.1", 0)) as busy, pytest.raises(ufim.UfimError, match="in use"):
         launch(port=busy.getsockname()[1], browser=False)

@@ -16,7 +16,7 @@ from ufim.ui.text import say
 
 _MOST_EDITED = 20_000
 _SHOWN_TRANSACTIONS = 200
-_TABLE: dict[str, Any] = {"hide_index": True, "height": 360, "row_height": 28}
+_TABLE: dict[str, Any] = {"hide_index": True, "height": 330, "row_height": 28}
 
 
 def transaction_table(data: Dataset) -> None:
@@ -85,7 +85,7 @@ def attribute_table(data: Dataset) -> None:
             pl.DataFrame({"item": db.items, **attributes}, nan_to_null=True),
             column_config=dict.fromkeys(attributes, st.column_config.NumberColumn(format="%.10g")),
             disabled=["item"],
-            **_TABLE | {"height": 320},
+            **_TABLE,
         )
         applied = st.form_submit_button("Apply changes", type="primary")
     if applied:

@@ -30,6 +30,7 @@ def launch(port: int | None = None, host: str = LOOPBACK, browser: bool = True) 
     if browser:
         threading.Thread(target=_open_when_ready, args=(own, port, url), daemon=True).start()
 
+    from click import Abort
     from streamlit.web.cli import main
 
     # A class may know this machine by any name. On loopback, only its own names are answered.
@@ -37,7 +38,7 @@ def launch(port: int | None = None, host: str = LOOPBACK, browser: bool = True) 
     flags = [f"--server.address={address}", f"--server.port={port}", *(f"--server.allowedHosts={n}" for n in names)]
     # Streamlit's own greeting asks a public service for this machine's outside address.
     quiet = ["--server.headless=true", "--logger.hideWelcomeMessage=true", "--logger.level=warning"]
-    with contextlib.suppress(KeyboardInterrupt):
+    with contextlib.suppress(Abort):  # Ctrl-C
         main(["run", str(_app_file()), *flags, *quiet], standalone_mode=False, windows_expand_args=False)
 
 
