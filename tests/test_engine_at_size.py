@@ -185,7 +185,11 @@ def test_a_search_goes_on_after_its_arrays_grow(shape, monkeypatch):
     assert_same(ufim.mine(db, min_count=min_count), frequent(shape))
 
 
-def test_a_large_top_starts_from_a_smaller_one():
+@pytest.mark.parametrize("threads", [1, 5])
+def test_a_large_top_starts_from_a_smaller_one(threads, monkeypatch):
+    monkeypatch.setattr("numba.config.NUMBA_NUM_THREADS", threads)
     db = ufim.generate(20_000, items=300, seed=3)
-    found = ufim.mine(db, min_count=1.4)
-    assert np.array_equal(ufim.mine(db, top=25_000).item_ids, found[:25_000].item_ids)
+    found, best = ufim.mine(db, min_count=1.4), ufim.mine(db, top=25_000)
+    assert np.array_equal(best.item_ids, found[:25_000].item_ids)
+    assert np.array_equal(best.expected_support, ufim.mine(db, top=25_000).expected_support)
+    assert ufim.mine(ufim.Database.from_transactions([range(60)]), top=2000).lengths.tolist()[1829:1831] == [2, 3]

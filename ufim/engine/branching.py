@@ -10,6 +10,7 @@ from ufim.model.arrays import Floats
 # Copying columns pays when there are at least so many, and their rows shrink to this share or may merge.
 _PACK_SIZE, _PACK_SHARE = 7, 0.68
 _MERGE_SIZE, _MERGE_ROWS = 5, 64
+_ROUNDING = 1 + 1e-10
 
 
 @inlined
@@ -59,24 +60,24 @@ def extensible(job: Job, own: Walker, parent: Record) -> bool:
     at, length = parent.first + parent.child, parent.length + 1
     return (
         0 < parent.child < parent.paired
-        and passes(job, own, own.candidates[at].support, length + 1)
+        and passes(job, own.status[0].bar, own.candidates[at].support, length + 1)
         and budgets.can_grow(job, own, length, at)
     )
 
 
 @inlined
-def passes(job: Job, own: Walker, support: float, length: int) -> bool:
-    return (support >= job.settings[0].least) & (merit(support, length) >= own.status[0].bar)
+def passes(job: Job, bar: int, support: float, length: int) -> bool:
+    return (support >= job.settings[0].least) & (merit(support, length) >= bar)
 
 
 @inlined
 def _pick(job: Job, own: Walker, parent: Record, frame: Record, supports: Floats, seen: int) -> int:
     """Pick those of the parent's candidates that may extend the frame's prefix. Returns how many."""
-    picked, size = own.scratch.picked, 0
+    picked, size, bar = own.scratch.picked, 0, own.status[0].bar * job.settings[0].narrows
     for place in range(seen):
         other = place if parent.dense else signed(own.scratch.touched[place])
         picked[size] = other
-        size += passes(job, own, supports[other], frame.length + 1)
+        size += passes(job, bar, supports[other], frame.length + 1)
     kept = 0
     for place in range(size):
         other = own.candidates[parent.first + picked[place]]
@@ -111,17 +112,22 @@ def _list_candidates(job: Job, own: Walker, parent: Record, frame: Record, suppo
 
 @inlined
 def _count_paired(job: Job, own: Walker, parent: Record, frame: Record) -> int:
-    """One more than the last candidate that may have an extension. Two that fail together in the parent fail here."""
+    """One more than the last candidate that may have an extension. The parent's pairs bound those here."""
     if frame.size < 2 or not budgets.affords_two_more(job, own, frame.length):
         return 0
     if not parent.dense:
         return frame.size
-    picked = own.scratch.picked
-    for place in range(frame.size - 1, 0, -1):
-        for other in picked[:place]:
-            pair = max(picked[place], other) * (parent.paired + 3) + min(picked[place], other)
-            if passes(job, own, own.table.columns[parent.pairs + pair], frame.length + 2):
-                return place + 1
+    picked, earlier = own.scratch.picked, own.candidates[parent.first :]
+    candidates, pairs = own.candidates[frame.first :], own.table.columns[parent.pairs :]
+    without_child, bar = parent.support * _ROUNDING - frame.support, own.status[0].bar * job.settings[0].narrows
+    for b in range(frame.size - 1, 0, -1):
+        for c in range(b):
+            both = pairs[max(picked[b], picked[c]) * (parent.paired + 3) + min(picked[b], picked[c])]
+            b_alone = earlier[picked[b]].support - candidates[b].support
+            c_alone = earlier[picked[c]].support - candidates[c].support
+            # Inclusion and exclusion: the transactions without the child must hold their part of both.
+            if passes(job, bar, both - max(b_alone + c_alone - without_child, 0.0), frame.length + 2):
+                return b + 1
     return 0
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ufim.engine.compiling import entry, inlined, kernel, unsigned
+from ufim.engine.compiling import entry, inlined, kernel, prefetch, signed, unsigned
 from ufim.engine.state import Records, Walker
 from ufim.model.arrays import Floats, Ids, Ints
 from ufim.model.tolerances import rank_of_bits
@@ -64,34 +64,32 @@ def measure_log(log: Records, bar: int) -> tuple[int, int]:
 
 
 @entry
-def unfold(log: Records, bar: int, ids: Ids, sorted_path: Ids, lengths: Ints, item_ids: Ids, supports: Floats) -> None:
-    """Write those itemsets out, each with rising ids. `sorted_path` has room for two paths."""
-    path, levels = sorted_path[: len(sorted_path) // 2], sorted_path[len(sorted_path) // 2 :]
-    count = cells = length = unsigned(0)
-    one = unsigned(1)
+def unfold(log: Records, bar: int, ids: Ids, path: Ints, lengths: Ints, item_ids: Ids, supports: Floats) -> None:
+    """Write those itemsets out, each with rising ids. `path` keeps them sorted, each with its level in the low bits."""
+    count = cells = length = 0
     for line in log:
-        item, level = ids[line.item], line.level
-        kept = unsigned(0)
+        kept, carried = 0, signed(ids[line.item]) << 32 | line.level
         for place in range(length):
-            path[kept], levels[kept] = path[place], levels[place]
-            kept += unsigned(levels[place] < level)
-        length = kept + one
-        while kept and path[kept - one] > item:
-            path[kept], levels[kept] = path[kept - one], levels[kept - one]
-            kept -= one
-        path[kept], levels[kept] = item, level
-        if line.support > 0 and merit(line.support, level + 1) >= bar:
+            earlier = path[place]
+            stays = earlier & 0xFFFFFFFF < line.level
+            path[unsigned(kept)] = min(earlier, carried)
+            carried = max(earlier, carried) if stays else carried
+            kept += stays
+        path[kept], length = carried, kept + 1
+        if line.support > 0 and merit(line.support, length) >= bar:
             for place in range(length):
-                item_ids[cells + place] = path[place]
+                item_ids[unsigned(cells + place)] = path[place] >> 32
             lengths[count], supports[count] = length, line.support
-            count, cells = count + one, cells + length
+            count, cells = count + 1, cells + length
 
 
 @entry
 def gather(offsets: Ints, item_ids: Ids, order: Ints, gathered: Ids) -> None:
     """Copy the itemsets in this order. `Itemsets.take` would need an index for every item."""
     end = unsigned(0)
-    for row in order:
+    for place, row in enumerate(order):
+        prefetch(offsets, order[min(place + 16, len(order) - 1)])
+        prefetch(item_ids, offsets[order[min(place + 8, len(order) - 1)]])
         for cell in range(unsigned(offsets[row]), unsigned(offsets[row + 1])):
             gathered[end] = item_ids[cell]
             end += unsigned(1)

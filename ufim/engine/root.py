@@ -15,8 +15,14 @@ from ufim.model.tolerances import least_reaching
 class Root:
     """A job, and what each thread needs to start on it."""
 
-    def __init__(self, task: Task, census: Census, least: float, crew: Crew) -> None:
-        self.settings = _settings(task, least)
+    def __init__(
+        self, task: Task, census: Census, crew: Crew, least: float, top: int = 0, narrows: bool = False
+    ) -> None:
+        """`least` is the threshold of expected support. With `top`, the search raises it."""
+        self.settings, self.total_weight = _settings(task, least), task.db.total_weight
+        if top:  # many are found and then outdone
+            self.settings.top, self.settings.narrows = top, narrows
+            self.settings.limit = 4 * max(task.query.limit, DEFAULT_LIMIT)
         self.ids = _candidates(task, census.supports, self.settings[0].least)
         self.supports = census.supports[self.ids]
         self.longest = min(len(self.ids), int(task.db.lengths.max(initial=0)))
@@ -49,7 +55,7 @@ class Root:
         frame, candidates = walker.frames[0], walker.candidates[:size]
         frame["size"] = frame["paired"] = size
         frame.dense, frame.in_root, frame.rows, frame.columns_end = self.dense, True, self.rows, self.rows * self.dense
-        frame.child = frame.pairs = -1
+        frame.child, frame.pairs, frame.support = -1, -1, self.total_weight
         candidates["item"], candidates["support"] = np.arange(size), self.supports
         candidates["at"], candidates["end"] = self.bounds[:-1], self.bounds[1:]
         np.cumsum(np.minimum(self.job.costs[:-1], 0), axis=0, out=walker.hopes[1:size])
@@ -62,8 +68,6 @@ def _settings(task: Task, least: float) -> state.Records:
     one.maximal, one.limit = query.maximal, query.limit
     one.certain = task.db.probabilities[:64].min(initial=1) == 1 and task.db.probabilities.min(initial=1) == 1
     one.least = one.sure = least
-    if query.top:
-        one.top, one.limit = min(query.top, query.limit + 1), 4 * max(query.limit, DEFAULT_LIMIT)
     if query.min_probability is not None:
         one.least = one.sure = least_reaching(task.whole_count)
         if not one.certain:

@@ -1,7 +1,6 @@
 """A search from start to end: prepare the root, walk it on every core, and gather the results."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import math
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +11,7 @@ from ufim.engine.root import Root
 from ufim.engine.state import Walker
 from ufim.engine.threads import Crew
 from ufim.engine.walking import walk
-from ufim.model.arrays import offsets_of
+from ufim.model.arrays import Floats, offsets_of
 from ufim.model.errors import TooManyItemsets, UfimError
 from ufim.model.itemsets import Itemsets
 from ufim.model.ordering import result_order
@@ -20,7 +19,7 @@ from ufim.model.progress import Progress, silent
 from ufim.model.task import Task
 
 _FIRST_GUESS = 24
-_MANY = 20_000
+_MANY = 800
 _JUST_BELOW = 1 - 1e-8
 _LISTING = "Listing the itemsets"
 
@@ -31,35 +30,49 @@ def search(task: Task, progress: Progress = silent) -> Itemsets:
         raise UfimError("min_probability counts whole transactions, so it cannot go with weighted ones.")
     with Crew(progress) as crew:
         census = take_census(task.db, crew)
-        for least in _thresholds(task, census, progress):
-            root = Root(task, census, least, crew)
-            walkers = _walk(root, crew)
-            if sum(walker.status[0].found for walker in walkers) >= (query.top or 0):
-                break
-        found = _gather(task, root, walkers, crew)
+        if query.top is None:
+            root = Root(task, census, crew, task.least_support)
+            # What `maximal` prunes depends on all that was found before.
+            return _gather(task, root, _walk(root, crew, 1 if query.maximal else crew.size), crew)
+        found = _best(task, census, crew, min(query.top, query.limit + 1))
     if len(found) > query.limit:
         raise TooManyItemsets(query.limit)
     return found
 
 
-def _thresholds(task: Task, census: Census, progress: Progress) -> Iterator[float]:
-    """Where the search starts. For `top`, guesses to fall back through: a good one spares laying out rare items."""
-    top = task.query.top or 0
-    supports = -np.sort(-census.supports[census.supports > 0]) if top else ()
-    if top >= _MANY:
-        tenth = search(Task(task.db, replace(task.query, top=top // 10)), progress).expected_support
-        if len(tenth) == top // 10:
-            yield tenth[-1] * (tenth[-1] / tenth[top // 100]) ** 1.2 * _JUST_BELOW
-    for place in sorted({top} if top >= _MANY else {min(_FIRST_GUESS, top), top}):
-        if 0 < place <= len(supports):
-            yield supports[place - 1] * _JUST_BELOW
-    yield task.least_support
+def _best(task: Task, census: Census, crew: Crew, top: int, estimating: bool = False) -> Itemsets:
+    """A search that starts too high finds too few, and is run again. A large top starts from a smaller one's supports.
+
+    Narrowing on several threads makes the last digits depend on timing, so only an estimate may do that.
+    """
+    if top >= _MANY and not estimating:
+        found = _best(task, census, crew, top // 16, estimating=True)
+        for _ in range(3 if len(found) == top // 16 else 0):
+            root = Root(task, census, crew, _extrapolated(found.expected_support, top), top)
+            found = _gather(task, root, _walk(root, crew, crew.size), crew)
+            if len(found) == top:
+                return found
+    supports = -np.sort(-census.supports[census.supports > 0])
+    guesses = [supports[k - 1] * _JUST_BELOW for k in sorted({min(_FIRST_GUESS, top), top}) if k <= len(supports)]
+    for least in [*guesses, task.least_support]:
+        root = Root(task, census, crew, least, top, narrows=True)
+        walkers = _walk(root, crew, crew.size if estimating else 1)
+        if sum(walker.status[0].found for walker in walkers) >= top:
+            break
+    return _gather(task, root, walkers, crew)
 
 
-def _walk(root: Root, crew: Crew) -> list[Walker]:
+def _extrapolated(supports: Floats, top: int) -> float:
+    """A little below the support at this rank, from how much supports fell each time that the rank doubled."""
+    earlier, later = -np.diff(np.log(supports[[len(supports) // 4, len(supports) // 2, -1]]))
+    trend = min(max(later / (earlier or 1), 0.8), 1.0)
+    doublings = math.log2(1.6 * top / len(supports))
+    return max(supports[-1] * math.exp(-later * doublings * trend ** (doublings / 2)) * _JUST_BELOW, math.ulp(0))
+
+
+def _walk(root: Root, crew: Crew, threads: int) -> list[Walker]:
     job, settings = root.job, root.settings[0]
-    # What `maximal` and `top` prune depends on all that was found before, so they walk on one thread.
-    walkers = [root.new_walker() for _ in range(1 if settings.maximal or settings.top else crew.size)]
+    walkers = [root.new_walker() for _ in range(threads)]
 
     def run(index: int) -> None:
         while not walk(job, walkers[index]):
@@ -71,25 +84,28 @@ def _walk(root: Root, crew: Crew) -> list[Walker]:
             raise TooManyItemsets(int(settings.limit))
         return job.finished.sum() / max(1, len(job.finished)), f"Mining: {found:,} itemsets so far"
 
-    crew.map(run, range(len(walkers)), count)
+    crew.map(run, range(threads), count)
     count()
     return walkers
 
 
 def _gather(task: Task, root: Root, walkers: list[Walker], crew: Crew) -> Itemsets:
-    logs = [(walker.log[: walker.status[0].logged], walker.status[0].bar) for walker in walkers]
+    bar = max(walker.status[0].bar for walker in walkers)
+    logs = [(walker.log[: walker.status[0].logged], bar) for walker in walkers]
     sizes = np.array(crew.map(lambda log: results.measure_log(*log), logs, _LISTING))
     counts, cells = offsets_of(sizes[:, 0]), offsets_of(sizes[:, 1])
     lengths, item_ids, supports = np.empty(counts[-1], np.int64), np.empty(cells[-1], np.int32), np.empty(counts[-1])
 
     def unfold(part: int) -> None:
-        path = np.empty(2 * root.longest + 2, np.int32)
+        path = np.empty(root.longest + 1, np.int64)
         at = counts[part]
         results.unfold(*logs[part], root.ids, path, lengths[at:], item_ids[cells[part] :], supports[at:])
 
     crew.map(unfold, range(len(logs)), _LISTING)
     offsets = offsets_of(lengths)
-    [order] = crew.map(lambda _: result_order(offsets, item_ids, supports)[: task.query.top], [0], _LISTING)
+    [order] = crew.map(
+        lambda _: result_order(offsets, item_ids, supports)[: root.settings[0].top or None], [0], _LISTING
+    )
     ordered_offsets = offsets_of(lengths[order])
     ordered_ids = np.empty(ordered_offsets[-1], np.int32)
 

@@ -19,10 +19,11 @@ def _record(integers: str, reals: str = "") -> np.dtype:
     return np.dtype([(name, "i8") for name in integers.split()] + [(name, "f8") for name in reals.split()])
 
 
-SETTINGS = _record("whole_count top maximal certain limit", "least sure min_probability")
+SETTINGS = _record("whole_count top narrows maximal certain limit", "least sure min_probability")
 """An itemset is infrequent below the expected support `least`, and frequent from `sure`.
 
 Between them it needs `whole_count` with `min_probability`, which is zero when mining by expected support.
+With `top`, a rising bar ends branches, and if it `narrows`, it also shortens their lists of candidates.
 """
 
 FRAME = _record(

@@ -125,16 +125,21 @@ def _visit_next(job: Job, own: Walker, frame: Record) -> bool:
         if turn >= frame.size:
             frame.child = -1
             return False
-        # Rare items go first, so supersets precede their subsets. `top` starts at the other end, to raise its bar.
-        frame.child = turn if settings.top else frame.size - 1 - turn
+        frame.child = _child_at(job, frame, turn)
         child = own.candidates[frame.first + frame.child]
-        if branching.passes(job, own, child.support, length):
+        if branching.passes(job, own.status[0].bar, child.support, length):
             budgets.extend_path(job, own, frame.length, child.item)
             valid = budgets.first_unmet(job, own, length) < 0
             if valid and not settings.maximal and not frame.joined:
                 report(own, length, child.support)
             if (valid and settings.maximal) or branching.extensible(job, own, frame):
                 return True
+
+
+@inlined
+def _child_at(job: Job, frame: Record, turn: int) -> int:
+    """Rare items go first, so that supersets precede their subsets. `top` starts at the other end, to raise its bar."""
+    return turn if job.settings[0].top else frame.size - 1 - turn
 
 
 @inlined
@@ -151,7 +156,7 @@ def _claim(job: Job, own: Walker, frame: Record) -> int:
         frame.joined = turn >= frame.size
         if not frame.joined:
             return turn
-        while frame.cursor < frame.size and not _can_be_joined(job, frame.size - 1 - frame.cursor):
+        while frame.cursor < frame.size and not _can_be_joined(job, _child_at(job, frame, frame.cursor)):
             frame.cursor += 1
     frame.cursor += 1
     return frame.cursor - 1
@@ -159,7 +164,8 @@ def _claim(job: Job, own: Walker, frame: Record) -> int:
 
 @inlined
 def _can_be_joined(job: Job, item: int) -> bool:
-    return job.tickets[item] > 0 and not job.finished[item]
+    """Threads must agree on a frame's candidates to share them, which their own bars would spoil."""
+    return job.tickets[item] > 0 and not job.finished[item] and not job.settings[0].narrows
 
 
 @inlined
