@@ -141,7 +141,7 @@ class Itemsets:
         return dict(zip(map(frozenset, self), self.expected_support.tolist(), strict=True))
 
     def to_pandas(self, *, probabilities: bool = False) -> pd.DataFrame:
-        """A frame whose itemsets are frozensets, as mlxtend's are. `probabilities` adds the two probabilistic columns."""
+        """A frame whose itemsets are frozensets, as in mlxtend. `probabilities` adds the probabilistic columns."""
         import pandas as pd
 
         itemsets = pd.Series(list(map(frozenset, self)), dtype=object)

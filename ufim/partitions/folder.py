@@ -80,9 +80,7 @@ def _paths(folder: Path, attributes: Any) -> list[Path]:
         raise UfimError(f'"{folder}" is not a folder.')
     table = Path(attributes).expanduser().resolve() if isinstance(attributes, str | PathLike) else None
     inside = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    shown = (
-        folder / path for path in inside if not any(part.startswith(_NO_DATA) for part in path.parts)
-    )
+    shown = (folder / path for path in inside if not any(part.startswith(_NO_DATA) for part in path.parts))
     if paths := [path for path in shown if path.resolve() != table]:
         return paths
     raise UfimError(f'The folder "{folder}" has no files of transactions.')
