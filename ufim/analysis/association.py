@@ -13,7 +13,6 @@ from ufim.model.arrays import Floats, Ids
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.itemsets import Itemsets
-from ufim.model.ordering import rising
 from ufim.model.progress import Progress, silent
 from ufim.model.query import DEFAULT_LIMIT
 from ufim.model.tolerances import least_reaching, support_rank
@@ -154,7 +153,7 @@ def rules(
         raise too_many_rules(limit)
     itemsets, places = split(db, found, float(least), int(limit), progress)
     made = Rules(itemsets, places, db.total_weight or 1)
-    return made[rising(-support_rank(made.confidence))]
+    return made[_falling(made.confidence)]
 
 
 def _fewest_rules(db: Database, found: Itemsets, least: float) -> float:
@@ -165,3 +164,11 @@ def _fewest_rules(db: Database, found: Itemsets, least: float) -> float:
     rarest = np.minimum.reduceat(db.over(found.items).item_supports[long.item_ids], long.offsets[:-1])
     implied = (long.expected_support >= least * rarest) & (long.expected_support > 0)
     return float((np.exp2(long.lengths[implied].clip(max=100) - 1) - 1).sum())
+
+
+def _falling(values: Floats) -> Any:
+    """A stable order, by one plain sort of each value's rank with its position in the low bits."""
+    ranks = support_rank(values)
+    ranks, position_bits = ranks.max(initial=0) - ranks, len(values).bit_length()
+    ranks >>= max(0, int(ranks.max(initial=0)).bit_length() + position_bits - 63)
+    return np.sort(ranks << position_bits | np.arange(len(values))) & ((1 << position_bits) - 1)

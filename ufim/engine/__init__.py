@@ -2,13 +2,14 @@
 
 from ufim.engine.counting import probabilities, supports
 from ufim.engine.searching import search
+from ufim.engine.sorting import in_order
 from ufim.engine.splitting import split
 from ufim.model.database import Database
 from ufim.model.progress import silent
 from ufim.model.query import Query
 from ufim.model.task import Task
 
-__all__ = ["probabilities", "search", "split", "supports", "warm_up"]
+__all__ = ["in_order", "probabilities", "search", "split", "supports", "warm_up"]
 
 
 def warm_up() -> None:

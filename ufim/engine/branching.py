@@ -67,7 +67,7 @@ def extensible(job: Job, own: Walker, parent: Record) -> bool:
 
 @inlined
 def passes(job: Job, bar: int, support: float, length: int) -> bool:
-    return (support >= job.settings[0].least) & (merit(support, length) >= bar)
+    return (support >= job.settings[0].least) & (bar == 0 or merit(support, length) >= bar)
 
 
 @inlined

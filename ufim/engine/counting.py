@@ -9,12 +9,12 @@ from ufim.engine import columns, rows, state, tails
 from ufim.engine.columns import _padded
 from ufim.engine.compiling import entry, inlined, signed
 from ufim.engine.layout import lay_rows, take_census
+from ufim.engine.sorting import Ragged, sort
 from ufim.engine.state import Scratch, Table
 from ufim.engine.threads import Crew
-from ufim.model.arrays import Floats, Ids, Ints, row_of_cell, take_rows
+from ufim.model.arrays import Floats, Ids, Ints, row_of_cell
 from ufim.model.database import Database
 from ufim.model.itemsets import Itemsets
-from ufim.model.ordering import order_by
 from ufim.model.progress import Progress, silent
 from ufim.model.tolerances import least_reaching
 
@@ -47,7 +47,7 @@ def _count(db: Database, found: Itemsets, question: Question, progress: Progress
         used = np.flatnonzero(np.bincount(found.item_ids))
         ids = used[np.argsort(-census.supports[used], kind="stable")].astype(np.int32)
         table, bounds = lay_rows(census, ids, crew)
-        order, offsets, numbers = _rarest_first(found, ids)
+        order, offsets, numbers = _rarest_first(found, ids, crew)
         n_rows, longest = np.diff(bounds)[numbers[offsets[:-1]]], int(found.lengths.max())
         # A distribution needs all of an itemset's rows at once; a sum can take them a block at a time.
         block = columns.padded(int(n_rows.max()) + 1) if question[1] else _BLOCK
@@ -64,14 +64,14 @@ def _count(db: Database, found: Itemsets, question: Question, progress: Progress
     return answers
 
 
-def _rarest_first(found: Itemsets, ids: Ids) -> tuple[Ints, Ints, Ids]:
+def _rarest_first(found: Itemsets, ids: Ids, crew: Crew) -> tuple[Ids, Ints, Ids]:
     """The itemsets in the table's numbers, each from its rarest item on, with those that start alike side by side."""
     rarity = np.zeros(len(found.items), np.int64)
     rarity[ids] = np.arange(len(ids))[::-1]
     rarities = (np.sort(row_of_cell(found.offsets) * len(ids) + rarity[found.item_ids]) % len(ids)).astype(np.int32)
-    order = order_by(np.zeros(len(found), np.int64), found.offsets, rarities)
-    offsets, cells = take_rows(found.offsets, order)
-    return order, offsets, len(ids) - 1 - rarities[cells]
+    rarest = rarities[found.offsets[:-1]].astype(np.int64)
+    order, (offsets, rarities) = sort(rarest, Ragged(found.offsets.copy(), rarities), len(ids), crew)
+    return order, offsets, len(ids) - 1 - rarities
 
 
 @entry
@@ -80,7 +80,7 @@ def _count_sorted(
     bounds: Ints,
     offsets: Ints,
     numbers: Ids,
-    order: Ints,
+    order: Ids,
     longest: int,
     block: int,
     room: Floats,

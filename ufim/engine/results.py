@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ufim.engine.compiling import entry, inlined, kernel, prefetch, signed, unsigned
+from ufim.engine.compiling import entry, inlined, kernel, signed, unsigned
+from ufim.engine.sorting import Ragged
 from ufim.engine.state import Records, Walker
 from ufim.model.arrays import Floats, Ids, Ints
 from ufim.model.tolerances import rank_of_bits
@@ -64,9 +65,14 @@ def measure_log(log: Records, bar: int) -> tuple[int, int]:
 
 
 @entry
-def unfold(log: Records, bar: int, ids: Ids, path: Ints, lengths: Ints, item_ids: Ids, supports: Floats) -> None:
-    """Write those itemsets out, each with rising ids. `path` keeps them sorted, each with its level in the low bits."""
-    count = cells = length = 0
+def unfold(
+    log: Records, bar: int, ids: Ids, path: Ints, itemsets: Ragged, cell: int, supports: Floats, keys: Ints
+) -> None:
+    """Write those itemsets from `cell` on, each with rising ids, and with a key that rises in result order.
+
+    `path` keeps the ids sorted, each with its level in the low bits.
+    """
+    count = length = 0
     for line in log:
         kept, carried = 0, signed(ids[line.item]) << 32 | line.level
         for place in range(length):
@@ -78,18 +84,7 @@ def unfold(log: Records, bar: int, ids: Ids, path: Ints, lengths: Ints, item_ids
         path[kept], length = carried, kept + 1
         if line.support > 0 and merit(line.support, length) >= bar:
             for place in range(length):
-                item_ids[unsigned(cells + place)] = path[place] >> 32
-            lengths[count], supports[count] = length, line.support
-            count, cells = count + 1, cells + length
-
-
-@entry
-def gather(offsets: Ints, item_ids: Ids, order: Ints, gathered: Ids) -> None:
-    """Copy the itemsets in this order. `Itemsets.take` would need an index for every item."""
-    end = unsigned(0)
-    for place, row in enumerate(order):
-        prefetch(offsets, order[min(place + 16, len(order) - 1)])
-        prefetch(item_ids, offsets[order[min(place + 8, len(order) - 1)]])
-        for cell in range(unsigned(offsets[row]), unsigned(offsets[row + 1])):
-            gathered[end] = item_ids[cell]
-            end += unsigned(1)
+                itemsets.ids[unsigned(cell + place)] = path[place] >> 32
+            supports[count], keys[count] = line.support, -merit(line.support, length)
+            count, cell = count + 1, cell + length
+            itemsets.offsets[count] = cell

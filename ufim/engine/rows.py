@@ -6,7 +6,7 @@ from ufim.engine.compiling import entry, inlined, prefetch, signed, unsigned
 from ufim.engine.state import Indices, Scratch, Table
 from ufim.model.arrays import Floats, Ids, Ints
 
-_AHEAD = 8
+_AHEAD = 16
 
 
 @entry
@@ -86,9 +86,10 @@ def forget_tally(scratch: Scratch, seen: int) -> None:
 
 @inlined
 def _fetch_ahead(source: Table, span: int, last: int) -> None:
-    start = source.starts[unsigned(min(signed(span) + _AHEAD, last - 1))]
-    prefetch(source.items, start)
-    prefetch(source.chances, start)
+    ahead = unsigned(min(signed(span) + _AHEAD, last - 1))
+    prefetch(source.items, source.starts[ahead])
+    prefetch(source.chances, source.starts[ahead])
+    prefetch(source.chances, source.ends[ahead])
 
 
 @inlined

@@ -1,20 +1,19 @@
 """A search from start to end: prepare the root, walk it on every core, and gather the results."""
 
 import math
-from itertools import pairwise
 
 import numpy as np
 
 from ufim.engine import results, state
 from ufim.engine.layout import Census, take_census
 from ufim.engine.root import Root
+from ufim.engine.sorting import Ragged, sort
 from ufim.engine.state import Walker
 from ufim.engine.threads import Crew
 from ufim.engine.walking import walk
 from ufim.model.arrays import Floats, offsets_of
 from ufim.model.errors import TooManyItemsets, UfimError
 from ufim.model.itemsets import Itemsets
-from ufim.model.ordering import result_order
 from ufim.model.progress import Progress, silent
 from ufim.model.task import Task
 
@@ -94,23 +93,15 @@ def _gather(task: Task, root: Root, walkers: list[Walker], crew: Crew) -> Itemse
     logs = [(walker.log[: walker.status[0].logged], bar) for walker in walkers]
     sizes = np.array(crew.map(lambda log: results.measure_log(*log), logs, _LISTING))
     counts, cells = offsets_of(sizes[:, 0]), offsets_of(sizes[:, 1])
-    lengths, item_ids, supports = np.empty(counts[-1], np.int64), np.empty(cells[-1], np.int32), np.empty(counts[-1])
+    unsorted = Ragged(np.zeros(counts[-1] + 1, np.int64), np.empty(cells[-1], np.int32))
+    supports, keys = np.empty(counts[-1]), np.empty(counts[-1], np.int64)
 
     def unfold(part: int) -> None:
-        path = np.empty(root.longest + 1, np.int64)
-        at = counts[part]
-        results.unfold(*logs[part], root.ids, path, lengths[at:], item_ids[cells[part] :], supports[at:])
+        path, at = np.empty(root.longest + 1, np.int64), counts[part]
+        rest = Ragged(unsorted.offsets[at:], unsorted.ids)
+        results.unfold(*logs[part], root.ids, path, rest, cells[part], supports[at:], keys[at:])
 
     crew.map(unfold, range(len(logs)), _LISTING)
-    offsets = offsets_of(lengths)
-    [order] = crew.map(
-        lambda _: result_order(offsets, item_ids, supports)[: root.settings[0].top or None], [0], _LISTING
-    )
-    ordered_offsets = offsets_of(lengths[order])
-    ordered_ids = np.empty(ordered_offsets[-1], np.int32)
-
-    def gather(part: tuple[int, int]) -> None:
-        results.gather(offsets, item_ids, order[slice(*part)], ordered_ids[ordered_offsets[part[0]] :])
-
-    crew.map(gather, pairwise([*range(0, len(order), 1 << 15), len(order)]), _LISTING)
-    return Itemsets(task, ordered_offsets, ordered_ids, supports[order])
+    order, itemsets = sort(keys, unsorted, len(task.db.items), crew)
+    found, top = Itemsets(task, *itemsets, supports.take(order)), root.settings[0].top
+    return found[:top] if 0 < top < len(found) else found

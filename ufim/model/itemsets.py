@@ -13,8 +13,8 @@ import numpy as np
 
 from ufim.model.arrays import Floats, Ids, Ints, Mask, offsets_of, take_rows
 from ufim.model.errors import UfimError
-from ufim.model.ordering import result_order
 from ufim.model.task import Task
+from ufim.model.tolerances import support_rank
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,7 +58,9 @@ class Itemsets:
         return cls(task, offsets, item_ids, supports, **details).in_order()
 
     def in_order(self) -> Itemsets:
-        return self.take(result_order(self.offsets, self.item_ids, self.expected_support))
+        """In result order: expected support falling, then length, then names."""
+        keys = list(zip((-support_rank(self.expected_support)).tolist(), self.lengths.tolist(), self, strict=True))
+        return self.take(np.array(sorted(range(len(self)), key=keys.__getitem__), np.int64))
 
     def take(self, chosen: Any) -> Itemsets:
         """The itemsets that a slice, a mask or an array of positions picks."""

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ufim.engine import in_order
 from ufim.formats import add_attributes
 from ufim.mining import annotated
 from ufim.model.arrays import offsets_of
@@ -71,7 +72,7 @@ def mine_folder(
         found = found.take(maximal_among(found, progress))
     if len(found) > query.limit:
         raise TooManyItemsets(query.limit)
-    return annotated(found.in_order())
+    return annotated(in_order(found, progress))
 
 
 def _paths(folder: Path, attributes: Any) -> list[Path]:
