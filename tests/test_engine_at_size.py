@@ -6,11 +6,12 @@ from functools import cache
 
 import numpy as np
 import pytest
-from scipy.stats import poisson_binom
+from scipy.stats import binom, poisson_binom
 
 import ufim
 from tests import oracle
 from ufim.engine import supports
+from ufim.engine.tails import undecided_means
 from ufim.model.distribution import probabilistic_support, support_distribution
 from ufim.model.maximal import maximal_among
 from ufim.model.progress import silent
@@ -193,3 +194,15 @@ def test_a_large_top_starts_from_a_smaller_one(threads, monkeypatch):
     assert np.array_equal(best.item_ids, found[:25_000].item_ids)
     assert np.array_equal(best.expected_support, ufim.mine(db, top=25_000).expected_support)
     assert ufim.mine(ufim.Database.from_transactions([range(60)]), top=2000).lengths.tolist()[1829:1831] == [2, 3]
+
+
+@pytest.mark.parametrize("count", [1, 2, 5, 40, 3000])
+@pytest.mark.parametrize("tau", [1e-9, 0.1, 0.5, 0.51, 0.9, 1 - 1e-9])
+def test_the_mean_alone_decides_only_what_it_can(count, tau):
+    """At a given mean, the extreme tails come from some certain transactions and many equal ones (Hoeffding 1956)."""
+    least, sure = undecided_means(count, tau)
+    certain, others = np.meshgrid(np.arange(0, count, count // 40 + 1), np.geomspace(1, 1e7, 60).round())
+    for mean, holds in ((least * (1 - 1e-6), np.less), (sure, np.greater_equal)):
+        chance = (mean - certain) / others
+        possible = (chance >= 0) & (chance <= 1)
+        assert holds(binom.sf(count - 1 - certain, others, chance)[possible], tau).all()

@@ -153,7 +153,7 @@ def _project_columns(job: Job, own: Walker, parent: Record, frame: Record, sourc
     weights = room[frame.weights : frame.columns_end]
     column = source.columns[own.candidates[parent.first + parent.child].at :]
     live = _padded(columns.multiply(room[parent.weights :], column, weights))
-    if not merging and (size < _PACK_SIZE or live > _PACK_SHARE * frame.rows):
+    if not merging and (frame.paired < _PACK_SIZE or live > _PACK_SHARE * frame.rows):
         return True
     if not _has_columns(own, frame, (size + 1) * live):
         return False

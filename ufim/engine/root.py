@@ -11,6 +11,8 @@ from ufim.model.query import DEFAULT_LIMIT
 from ufim.model.task import Task
 from ufim.model.tolerances import least_reaching
 
+_MOST_ITEMSETS = 2_000_000_000  # they are sorted by 32-bit positions
+
 
 class Root:
     """A job, and what each thread needs to start on it."""
@@ -22,7 +24,7 @@ class Root:
         self.settings, self.total_weight = _settings(task, least), task.db.total_weight
         if top:  # many are found and then outdone
             self.settings.top, self.settings.narrows = top, narrows
-            self.settings.limit = 4 * max(task.query.limit, DEFAULT_LIMIT)
+            self.settings.limit = min(4 * max(task.query.limit, DEFAULT_LIMIT), _MOST_ITEMSETS)
         self.ids = _candidates(task, census.supports, self.settings[0].least)
         self.supports = census.supports[self.ids]
         self.longest = min(len(self.ids), int(task.db.lengths.max(initial=0)))
@@ -65,7 +67,7 @@ class Root:
 def _settings(task: Task, least: float) -> state.Records:
     query, settings = task.query, state.records(1, state.SETTINGS)
     one = settings[0]
-    one.maximal, one.limit = query.maximal, query.limit
+    one.maximal, one.limit = query.maximal, min(query.limit, _MOST_ITEMSETS)
     one.certain = task.db.probabilities[:64].min(initial=1) == 1 and task.db.probabilities.min(initial=1) == 1
     one.least = one.sure = least
     if query.min_probability is not None:

@@ -102,6 +102,8 @@ def _gather(task: Task, root: Root, walkers: list[Walker], crew: Crew) -> Itemse
         results.unfold(*logs[part], root.ids, path, rest, cells[part], supports[at:], keys[at:])
 
     crew.map(unfold, range(len(logs)), _LISTING)
+    walkers.clear()  # their memory is needed now
+    logs.clear()
     order, itemsets = sort(keys, unsorted, len(task.db.items), crew)
     found, top = Itemsets(task, *itemsets, supports.take(order)), root.settings[0].top
     return found[:top] if 0 < top < len(found) else found

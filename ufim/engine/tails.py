@@ -6,6 +6,8 @@ No decision rests on an estimate: a quick value comes with a proven error, and a
 import cmath
 import math
 
+import numpy as np
+
 from ufim.engine.compiling import inlined, kernel, signed, unsigned
 from ufim.model.arrays import Floats
 
@@ -20,13 +22,24 @@ Sums = tuple[float, float, float, float, float, float, float, float]
 def undecided_means(count: int, min_probability: float) -> tuple[float, float]:
     """Below the first mean P(S >= count) < τ, and from the second on it is >= τ, whatever the chances are.
 
-    These are Chernoff's bounds, and the fact that the median is the mean rounded up or down.
+    They rest on the bounds of Markov, Bernstein and Chernoff, and on the median being the mean rounded up or down.
     """
     below, above = -math.log(min_probability), -math.log1p(-min_probability)
-    if min_probability > 0.5:
-        return count - 1, count - 1 + above + math.sqrt(above**2 + 2 * above * (count - 1))
-    least = count + 2 * below / 3 - math.sqrt(4 * below**2 / 9 + 2 * below * count)
-    return max(least, min_probability * count), count
+    if min_probability <= 0.5:
+        least = count + 2 * below / 3 - math.sqrt(4 * below**2 / 9 + 2 * below * count)
+        return max(least, min_probability * count), count
+    # From a mean of `count` on, S falls short no more often than a Poisson variable (Anderson and Samuels 1967).
+    unsure, sure = float(count), count + above + math.sqrt(above**2 + 2 * above * count)
+    for _ in range(6):
+        mean = (unsure + sure) / 2
+        unsure, sure = (unsure, mean) if _poisson_short(count, mean) < (1 - min_probability) * 0.999 else (mean, sure)
+    return count - 1, sure
+
+
+def _poisson_short(count: int, mean: float) -> float:
+    """P(Poisson < count) for a mean of at least `count`, summed downwards until the terms vanish."""
+    ratios = np.arange(count - 1, max(0, count - 1 - 12 * math.isqrt(count) - 30), -1) / mean
+    return math.exp((count - 1) * math.log(mean) - mean - math.lgamma(count)) * (1 + np.cumprod(ratios).sum())
 
 
 @kernel
