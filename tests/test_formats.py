@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ufim
-from ufim.formats import SHAPES, Columns, LineError, UnclearColumns, grids, lines, recognise, sources, tokens
+from ufim.formats import SHAPES, Columns, LineError, UnclearColumns, grids, head, recognise, sources, tokens
 
 UNCERTAIN = [{"a": 0.9, "b": 0.5}, {"b": 1.0, "c": 0.25}, {"a": 0.5}]
 CERTAIN = [{"bread": 1, "whole milk": 1}, {"bread": 1, "eggs": 1, "jam": 1}, {"eggs": 1}]
@@ -315,7 +315,7 @@ def test_workbooks():
 
 
 def test_blocks_join_up(monkeypatch):
-    monkeypatch.setattr(lines, "_BLOCK_CHARACTERS", 50)
+    monkeypatch.setattr(head, "BLOCK_CHARACTERS", 50)
     text = "".join(f"t{n} i{n % 7}:0.5 j{n}:1\n\n" for n in range(100))
     assert list(read(text)) == [{f"i{n % 7}": 0.5, f"j{n}": 1} for n in range(100)]
     with pytest.raises(LineError, match="Line 201"):
@@ -398,6 +398,6 @@ def test_the_fast_paths_change_nothing(text, data):
     text = text[:at] + data.draw(st.sampled_from(["", *FRAGMENTS])) + text[at + cut :]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tokens, "_tidy_pairs", lambda *_: None)
-        patch.setattr(grids.Grid, "_regular_columns", lambda *_: None)
+        patch.setattr(grids.Grid, "regular_frame", lambda *_: None)
         expected = outcome(text)
     assert outcome(text) == expected

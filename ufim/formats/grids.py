@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -14,7 +14,7 @@ import polars as pl
 from ufim.formats.errors import LineError
 from ufim.formats.head import Line, is_noise
 from ufim.model.columns import part_of
-from ufim.model.series import check_names
+from ufim.model.series import check_names, first_improper
 from ufim.model.values import shown, tidy
 
 _HEADER_WITHIN, _SKETCHED_LINES = 20, 80
@@ -61,21 +61,12 @@ class Grid:
     names: tuple[str, ...]
     """A name for each field. A field without one must be empty."""
 
-    def frame(self, text: str, first_line: int, pad: bool = False) -> pl.DataFrame:
-        """The cells as text. `pad` fills up short rows, which are otherwise taken to be cut off."""
-        columns = self._regular_columns(text)
-        if columns is None and '"' not in text and "\n\n" in text:
-            columns = self._regular_columns(re.sub(r"\n\n+", "\n", text))
-        if columns is None:
-            return self.frame_of([cells for _, cells in self.rows(text, first_line, pad)])
-        return pl.DataFrame({name: column for name, column in zip(self.names, columns, strict=True) if name})
-
     def frame_of(self, rows: list[list[str]]) -> pl.DataFrame:
         named = {name: [row[at] for row in rows] for at, name in enumerate(self.names) if name}
         return pl.DataFrame(named, schema=dict.fromkeys(named, pl.String))
 
     def rows(self, text: str, first_line: int, pad: bool = False) -> Iterator[tuple[int, list[str]]]:
-        """The rows of `frame`, each with the number of its line."""
+        """Each row with its line's number. `pad` fills up short rows, which are otherwise taken to be cut off."""
         reader = csv.reader(io.StringIO(text), delimiter=self.separator, skipinitialspace=True)
         width, needed = len(self.names), len(_trimmed(self.names))
         unnamed = [at for at, name in enumerate(self.names) if not name]
@@ -102,32 +93,44 @@ class Grid:
         advice = f' Put quotes around a cell that holds "{self.separator}".' * (len(fields) > named)
         return f"{shown(self.separator.join(fields))} has {len(fields)} cells, and the header has {named}.{advice}"
 
-    def _regular_columns(self, text: str) -> list[pl.Series] | None:
-        """The same cells many times faster, or None if any row needs a closer look."""
+    def regular_frame(self, text: str, chances: Collection[str] = ()) -> pl.DataFrame | None:
+        """The frame of `rows` many times faster, or None if any row needs a closer look.
+
+        The columns in `chances` must hold plain probabilities, and come as numbers.
+        """
         separator, quoted = self.separator, '"' in text
         if separator == " " and "  " in text:
             return None
         data = (text.strip("\n") if text.startswith("\n") or text.endswith("\n\n") else text).encode()
-        schema = dict.fromkeys(map(str, range(len(self.names))), pl.String)
         try:
             table = pl.read_csv(
-                data, has_header=False, separator=separator, schema=schema, quote_char='"' if quoted else None
+                data,
+                has_header=False,
+                separator=separator,
+                schema={str(at): pl.Float64 if name in chances else pl.String for at, name in enumerate(self.names)},
+                quote_char='"' if quoted else None,
+                decimal_comma=separator != "," and "," in text,
             )
         except (pl.exceptions.PolarsError, OSError):  # Polars takes a start like "x^" for compressed data
             return None
+        texts = [column for column in table if column.dtype == pl.String]
         # Polars fills up short rows, and may join lines at a stray quote. Counting shows that it did neither.
         characters = np.frombuffer(data, np.uint8)
         separators = np.count_nonzero(characters == ord(separator))
         if quoted:
-            separators -= sum(int(column.str.count_matches(separator, literal=True).sum()) for column in table)
-            spaced = any(column.str.contains('^ +"').any() for column in table)  # Polars sees no quote after a space
+            separators -= sum(int(column.str.count_matches(separator, literal=True).sum()) for column in texts)
+            spaced = any(column.str.contains('^ +"').any() for column in texts)  # Polars sees no quote after a space
             if spaced or np.count_nonzero(characters[:-1] == ord("\n")) + 1 != len(table):
                 return None
-        stray = any(
-            column.null_count() < len(table) for column, name in zip(table, self.names, strict=True) if not name
-        )
-        regular = separators == (table.width - 1) * len(table) > 0 and not stray
-        return [column.fill_null("") for column in table] if regular else None
+        named = {}
+        for name, column in zip(self.names, table, strict=True):
+            if name in chances and first_improper(column.to_numpy()) is not None:
+                return None
+            if name:
+                named[name] = column.fill_null("") if column.has_nulls() and name not in chances else column
+            elif column.null_count() < len(table):
+                return None
+        return pl.DataFrame(named) if separators == (table.width - 1) * len(table) > 0 else None
 
 
 def sketch(head: list[Line], named: Sequence[str] = ()) -> Sketch:

@@ -68,13 +68,12 @@ def parse_content(content: str | pl.DataFrame, shape: str | None, given: Columns
         db = from_frame(content, given, shape)
     else:
         layout = find_layout(content, shape, given)
-        body = content[layout.start :]
-        if isinstance(layout.form, Grid):
-            db = TableParser(layout.form, given, shape).parse(body, layout.first_line)
-        else:
-            parser = LineParser(layout.form, spmf_names(content), trusted=shape is not None)
-            db = parser.parse(body, layout.first_line, progress)
-        db = db.with_notes(*layout.notes)
+        parser = (
+            TableParser(layout.form, given, shape)
+            if isinstance(layout.form, Grid)
+            else LineParser(layout.form, spmf_names(content), trusted=shape is not None)
+        )
+        db = parser.parse(content, layout.first_line, progress, layout.start).with_notes(*layout.notes)
     if not len(db):
         raise NoTransactions
     return db
@@ -142,6 +141,8 @@ def read_attributes(source: Any, *, items: Collection[str] = (), encoding: str |
             raise UfimError("The first line must be a header that names the columns, such as item,price.")
         grid, body, first_line = table.grid(), content[table.line.end :], table.line.number + 1
         with as_lines(grid, body, first_line):
-            return attribute_tables.from_table(grid.frame(body, first_line, pad=True), items, cell_name)
+            return attribute_tables.from_table(
+                grid.frame_of([cells for _, cells in grid.rows(body, first_line, pad=True)]), items, cell_name
+            )
     except UfimError as error:
         raise UfimError(str(error) if "attribute table" in str(error) else f"In the attribute table: {error}") from None

@@ -27,12 +27,12 @@ def peeled(lines: pl.Series, dialect: Dialect) -> tuple[pl.Series, pl.Series]:
     """Each line's leading name, and its items."""
     labels, bodies = lines.clear(len(lines)), lines
     if dialect.lead is not None:
-        leads = lines.str.extract(dialect.lead, 0)
+        bodies = lines.str.replace(dialect.lead, "")
+        leads = lines.str.strip_suffix(bodies)
         labels = leads.str.strip_chars_end(' \t,;:=|{["').replace("", None)
-        bodies = lines.str.strip_prefix(leads.fill_null(""))
     if dialect.closing:
         bodies = bodies.str.strip_suffix(",")
-        if len(cut := (leads.is_not_null() & ~bodies.str.ends_with(dialect.closing)).arg_true()):
+        if len(cut := ((leads != "") & ~bodies.str.ends_with(dialect.closing)).arg_true()):
             raise RowError(cut[0], f"{shown(lines[cut[0]])} lacks its closing {dialect.closing}.")
         bodies = bodies.str.strip_suffix(dialect.closing)
     return labels, bodies.replace(EMPTY, "") if (bodies == EMPTY).any() else bodies

@@ -6,6 +6,7 @@ import os
 import re
 import secrets
 import shutil
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -59,11 +60,13 @@ def json_objects(frame: pl.DataFrame) -> pl.Series:
 
 def attribute_table(db: Database) -> bytes:
     """A database's attributes as CSV, with a row for each item."""
+    keys = chain(["item", "item name"], map("item {}".format, count(2)))
+    key = next(name for name in keys if name not in db.attributes)
     names, header = (_defused(pl.Series(each, dtype=pl.String)) for each in (db.items, list(db.attributes)))
     columns = [
         pl.Series(name, values, nan_to_null=True) for name, values in zip(header, db.attributes.values(), strict=True)
     ]
-    return _encoded(pl.DataFrame([names.alias("item"), *columns]), "csv")
+    return _encoded(pl.DataFrame([names.alias(key), *columns]), "csv")
 
 
 def format_of(path: str | os.PathLike[str]) -> str:

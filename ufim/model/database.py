@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ufim.model.arrays import Floats, Ids, Ints, offsets_of, row_of_cell, take_rows
-from ufim.model.cells import ordered
+from ufim.model.cells import Stretch, ordered, stretches_of
 from ufim.model.errors import UfimError, suggestion
 
 if TYPE_CHECKING:
@@ -87,10 +87,15 @@ class Database:
 
         Zeros are absent, and an item that repeats in a transaction keeps its highest probability.
         """
+        return cls.from_stretches(names, stretches_of(n_transactions, rows, codes, chances))
+
+    @classmethod
+    def from_stretches(cls, names: Sequence[str], stretches: Sequence[Stretch]) -> Database:
+        """As `from_cells`, for cells that are grouped by transaction already."""
         by_name = sorted(range(len(names)), key=names.__getitem__)
         id_of_code = np.empty(len(names), np.int32)
         id_of_code[by_name] = np.arange(len(names))
-        cells = ordered(n_transactions, id_of_code, rows, codes, chances)
+        cells = ordered(id_of_code, stretches)
         note = f"Repeats of an item within a transaction: {cells.repeats:,}. Each keeps its highest probability."
         items = tuple(names[code] for code in by_name)
         return cls(items, cells.offsets, cells.item_ids, cells.probabilities, notes=(note,) * bool(cells.repeats))

@@ -5,14 +5,16 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from ufim.model.arrays import Floats, Ids, Ints
-from ufim.model.columns import Columns, choose_columns
+from ufim.model.cells import stretch_bounds
+from ufim.model.columns import SAMPLE_ROWS, Columns, choose_columns
 from ufim.model.database import Database
 from ufim.model.parallel import mapped
 from ufim.model.series import as_text, check_names, coded, first_improper, numbers
@@ -23,6 +25,8 @@ SLOT = r"(?i)(?:(?:item|product|column)s?(?:\(s\))?[ _]?)?\d*"
 """The header of a column that only holds a place in padded baskets: item1, Item 2, 3."""
 
 _MOST_NAMES_COMPARED = 50_000
+_ROWS_COMPARED = 1 << 17
+_READ_AS_WIDE = "The table was read as wide, with a column for each item. If it is long, name item= and transaction=."
 
 
 def from_frame(frame: pl.DataFrame, given: Columns, shape: str | None = None) -> Database:
@@ -63,18 +67,20 @@ def _wide(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str]) ->
     items = [name for name in frame.columns if name not in columns.named]
     names = [clean(name) for name in items]
     check_names(names)
-    matrix = np.empty((len(items), len(frame)))
-    for at, column in enumerate(mapped(numbers, [frame[name] for name in items])):
-        matrix[at] = column
-    matrix = np.ascontiguousarray(matrix.T)
-    if (bad := first_improper(matrix.ravel())) is not None:
-        row, at = divmod(bad, len(items))
-        advice = "The table was read as wide, with a column for each item. If it is long, name item= and transaction=."
-        raise RowError(row, f"{not_a_probability(items[at], frame[items[at]][row])} {advice}")
-    cells = np.flatnonzero(matrix > 0)
-    rows = cells // (len(items) or 1)
-    codes = cells - rows * len(items)
-    db = Database.from_cells(len(frame), names, rows, codes, matrix.ravel()[cells])
+    values = [numbers(frame[name]) for name in items]
+
+    def stretch(first: int, end: int) -> tuple[Ints, Ints, Floats]:
+        matrix = np.array([each[first:end] for each in values]).reshape(len(items), end - first).T.ravel()
+        if (bad := first_improper(matrix)) is not None:
+            row, name = int(first + bad // len(items)), items[bad % len(items)]
+            raise RowError(row, f"{not_a_probability(name, frame[name][row])} {_READ_AS_WIDE}")
+        cells = np.flatnonzero(matrix > 0)
+        starts = np.arange(end - first + 1) * len(items)
+        lengths = np.diff(np.searchsorted(cells, starts))
+        return lengths, cells - np.repeat(starts[:-1], lengths), matrix.take(cells)
+
+    bounds = stretch_bounds(len(frame), len(frame) * len(items))
+    db = Database.from_stretches(names, [partial(stretch, *each) for each in pairwise(bounds)])
     notes = [f"The column {shown(name)} holds text, and is ignored." for name in columns.remarks]
     return with_row_keys(db, frame, columns).with_notes(*notes)
 
@@ -96,7 +102,7 @@ def _long(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str]) ->
         problem = f"{shown(frame[item][int(orphans[0])])} has no transaction."
         raise RowError(orphans[0], f"{problem} Fill in {' and '.join(columns.transaction)} on every row.")
     db = Database.from_cells(len(heads), names, rows, codes, chances)
-    db = replace(db, labels=_labels(heads, columns.transaction))
+    db = replace(db, labels=heads.to_series() if heads.width == 1 else _labels(heads, columns.transaction))
     if columns.batch:
         keys, note = _earliest(frame[columns.batch], rows, len(heads))
         db, notes = replace(db, batch_keys=keys), notes + note
@@ -121,27 +127,54 @@ def _without_gaps(chances: Floats, codes: Ids) -> tuple[Floats, list[str]]:
     return np.where((codes < 0) | gaps["a probability"], 0, chances), notes
 
 
-def _runs(columns: list[pl.Series]) -> tuple[Ints, Ints]:
-    """Where each run of equal rows starts, and its length. Work on a sorted table is done once for each run."""
+def _run_starts(columns: list[pl.Series]) -> Ints:
+    """Where each run of equal rows starts. Work on a sorted table is done once for each run."""
     ends = [np.cumsum(column.rle().struct.field("len").to_numpy(), dtype=np.int64) for column in columns]
-    bounds = np.r_[0, ends[0] if len(ends) == 1 else np.unique(np.concatenate(ends))]
-    return bounds[:-1], np.diff(bounds)
+    return np.r_[0, ends[0] if len(ends) == 1 else np.unique(np.concatenate(ends))][:-1]
 
 
 def _transactions(frame: pl.DataFrame, key: tuple[str, ...]) -> tuple[Ids, pl.DataFrame]:
     """Each row's transaction, numbered by first appearance (−1 where it has none), and each transaction's key."""
-    starts, lengths = _runs([frame[name] for name in key])
-    heads = pl.DataFrame({name: _trimmed(frame[name].gather(starts)) for name in key})
-    first = _first_equal(heads)
+    keys = pl.DataFrame({name: frame[name] if frame[name].dtype.is_integer() else as_text(frame[name]) for name in key})
+    sample = keys.head(SAMPLE_ROWS)
+    if 2 * len(_run_starts(sample.get_columns())) > len(sample):
+        rows, typed = _numbered(keys)
+    else:
+        starts = _run_starts(keys.get_columns())
+        rows, typed = _numbered(keys[starts])
+        rows = np.repeat(rows, np.diff(starts, append=len(keys)))
+    heads = pl.DataFrame({name: _trimmed(typed[name]) for name in key})
+    if heads.equals(typed) and not any(column.has_nulls() for column in heads):
+        return rows, heads
+    renumbered, heads = _numbered(heads)
     named = np.logical_or.reduce([column.is_not_null().to_numpy() for column in heads])
-    new = named & (first == np.arange(len(first)))
-    return np.repeat(np.where(named, np.cumsum(new, dtype=np.int32)[first] - 1, -1), lengths), heads.filter(new)
+    return np.where(named, np.cumsum(named, dtype=np.int32) - 1, -1)[renumbered][rows], heads.filter(named)
 
 
-def _first_equal(frame: pl.DataFrame) -> Ints:
-    """For each row, the first row that equals it."""
-    keys = pl.DataFrame([column.alias(f"key {at}") for at, column in enumerate(frame)])
-    return keys.with_row_index().select(pl.first("index").over(keys.columns)).to_series().to_numpy()
+def _numbered(keys: pl.DataFrame, seed: int = 0) -> tuple[Ids, pl.DataFrame]:
+    """Each row's place among the distinct rows, and those, in order of appearance."""
+    first = _first_equal(reduce(lambda a, b: 31 * a + b, (column.hash(seed).to_numpy() for column in keys)))
+    new = np.flatnonzero(first == np.arange(len(first), dtype=np.int32))
+    if len(new) == len(keys):
+        return first, keys
+    places = np.empty(len(first), np.int32)
+    places[new] = np.arange(len(new))
+    places, distinct = places.take(first), keys[new].rechunk()
+    parts = [slice(start, start + _ROWS_COMPARED) for start in range(0, len(keys), _ROWS_COMPARED)]
+    exact = all(mapped(lambda part: distinct[places[part]].equals(keys[part]), parts))
+    return (places, distinct) if exact else _numbered(keys, seed + 1)
+
+
+def _first_equal(hashes: Any) -> Ids:
+    """For each hash, the first that equals it. A table in NumPy is several times as fast as a group-by."""
+    size = 1 << len(hashes).bit_length()
+    slots = (hashes % np.uint64(size - 1 or 1)).view(np.int64)
+    table = np.empty(size, np.int32)
+    table[slots[::-1]] = np.arange(len(hashes), dtype=np.int32)[::-1]
+    first = table.take(slots)
+    if len(clashes := np.flatnonzero(hashes.take(first) != hashes)):
+        first[clashes] = clashes[_first_equal(hashes[clashes])]
+    return first
 
 
 def _trimmed(values: pl.Series) -> pl.Series:
@@ -162,7 +195,7 @@ def _labels(frame: pl.DataFrame, key: tuple[str, ...]) -> pl.Series | None:
 
 def _earliest(column: pl.Series, rows: Ids, n_transactions: int) -> tuple[pl.Series, list[str]]:
     """Each transaction's earliest time, lowest batch number, or first batch name."""
-    starts, _ = _runs([column, pl.Series(rows)])
+    starts = _run_starts([column, pl.Series(rows)])
     starts = starts[rows[starts] >= 0]
     keys = sortable(column.gather(starts))
     if len(keys) == n_transactions:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
@@ -61,15 +61,22 @@ def new_dictionary() -> pl.Categorical:
 
 def coded(values: pl.Series, clean: Callable[[str], str] = tidy) -> tuple[list[str], Ids]:
     """The distinct names, and each value's position among them; −1 where it is empty."""
-    values = as_text(values).fill_null("").cast(dictionary := new_dictionary())
-    names, code_of = merged(dictionary, clean)
-    return names, code_of.take(values.to_physical().to_numpy())
+    if not isinstance(values.dtype, pl.Categorical) or values.has_nulls():
+        values = as_text(values).fill_null("").cast(new_dictionary())
+    entries, places = entries_of(values), values.to_physical().to_numpy().astype(np.intp)
+    used = np.bincount(places, minlength=len(entries)) > 0
+    names, code_of = merged([entry if kept else "" for entry, kept in zip(entries, used, strict=True)], clean)
+    return names, code_of.take(places)
 
 
-def merged(dictionary: pl.Categorical, clean: Callable[[str], str]) -> tuple[list[str], Ids]:
-    """A dictionary's distinct names once they are cleaned, and where each of its entries stands among them."""
+def entries_of(values: pl.Series) -> list[str]:
+    """The texts in a categorical column's dictionary, which it may share with other columns."""
+    return cast(pl.Categorical, values.dtype).categories.to_series().fill_null("").to_list()
+
+
+def merged(entries: list[str], clean: Callable[[str], str]) -> tuple[list[str], Ids]:
+    """The distinct names once these are cleaned, and where each entry stands among them."""
     position = {"": -1}
-    entries = dictionary.categories.to_series().fill_null("").to_list()
     codes = np.array([position.setdefault(clean(entry), len(position) - 1) for entry in entries], np.int32)
     return list(position)[1:], codes
 
