@@ -11,6 +11,7 @@ from ufim.ui.frame import header
 from ufim.ui.lesson import show_lesson
 from ufim.ui.lesson_data import errata, minsup, taught
 from ufim.ui.state import example_or_mine
+from ufim.ui.switch import view_switch
 from ufim.ui.text import say
 
 EXAMPLES = [f"example-{number}" for number in ("4.3", "4.1", "4.2", "4.4", "4.5", "2.2")] + ["garage"]
@@ -21,20 +22,17 @@ VIEWS = {
     "Lattice": views.lattice_view,
     "Strategies": views.strategies_view,
 }
+MEANINGS = {
+    "Results": "the itemsets that are left, and how the bound changes them.",
+    "Class and order": "why each constraint can prune the search.",
+    "Lattice": "which itemsets a search visits, and which it never needs to.",
+    "Strategies": "the work that each published algorithm does.",
+    LESSON: "ACUF-growth, step by step.",
+}
 
 top = header("Constraints", "An itemset is valid when its items' attributes meet your conditions.")
 data = example_or_mine(EXAMPLES, "constraints", top, lacks_attributes)
-row = st.container(horizontal=True, vertical_alignment="center")
-view = row.segmented_control(
-    "View",
-    [*VIEWS, LESSON],
-    default="Results",
-    required=True,
-    key="constraints-view",
-    persist_state="session",
-    label_visibility="collapsed",
-    help="What is left, why it prunes, what a search visits, what that costs, and ACUF-growth step by step.",
-)
+view, row = view_switch("constraints", MEANINGS)
 where = where_box(data, row)
 
 if view == LESSON:

@@ -1,32 +1,22 @@
 """Probabilistic support, the PMFIT search, and the maximal itemsets."""
 
-import streamlit as st
-
 from ufim.ui import maximal_views as views
 from ufim.ui.distribution_view import distribution_view
 from ufim.ui.frame import header
+from ufim.ui.maximal_comparisons import definitions_view, estimate_view
 from ufim.ui.state import example_or_mine
+from ufim.ui.switch import view_switch
 
 EXAMPLES = ["li-figure-3", "li-figure-1", "garage", "wildlife"]
 VIEWS = {
-    "Lesson": views.lesson_view,
-    "Distribution": distribution_view,
-    "Browse": views.browser_view,
-    "Expected or probable": views.definitions_view,
-    "Estimate or exact": views.estimate_view,
+    "Lesson": (views.lesson_view, "PMFIM, step by step."),
+    "Distribution": (distribution_view, "how likely each support of one itemset is."),
+    "Browse": (views.browser_view, "the maximal itemsets of data of any size."),
+    "Expected or probable": (definitions_view, "where the two meanings of frequent disagree."),
+    "Estimate or exact": (estimate_view, "what APMFIM's normal estimate gets wrong."),
 }
 
 top = header("Maximal", "Probably frequent, and part of nothing longer that is.")
 data = example_or_mine(EXAMPLES, "maximal", top)
-row = st.container(horizontal=True, vertical_alignment="center")
-name = row.segmented_control(
-    "View",
-    VIEWS,
-    default="Lesson",
-    required=True,
-    key="maximal-view",
-    persist_state="session",
-    label_visibility="collapsed",
-    help="PMFIM step by step, one itemset's support, the maximal itemsets of any data, and two comparisons.",
-)
-VIEWS[name](data, top, row.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"))
+name, room = view_switch("maximal", {name: meaning for name, (_, meaning) in VIEWS.items()})
+VIEWS[name][0](data, top, room)

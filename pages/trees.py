@@ -1,7 +1,5 @@
 """Step through the construction of a UF-tree and the mining of its projected trees."""
 
-import streamlit as st
-
 from ufim.lessons.apriori import apriori_lesson
 from ufim.lessons.growth import growth_lesson
 from ufim.lessons.what_if import AS_GIVEN, CHANGES, changed, what_if_lesson
@@ -10,29 +8,25 @@ from ufim.ui.frame import header
 from ufim.ui.lesson import show_lesson
 from ufim.ui.lesson_data import errata, minsup, table_editor, taught
 from ufim.ui.state import Dataset, example_or_mine
+from ufim.ui.switch import hinted, view_switch
 
 EXAMPLES = [f"example-{number}" for number in ("3.1", "3.2", "2.1", "4.1", "4.3")]
 LESSONS = {"UF-growth": growth_lesson, "U-Apriori": apriori_lesson, "What if": what_if_lesson}
+MEANINGS = {
+    "UF-growth": "build a tree of the transactions, and mine it.",
+    "U-Apriori": "count candidates instead, level by level.",
+    "What if": "change the probabilities, and see the tree and the answer change.",
+}
 
 top = header("Trees", "Step with → and ←, or play with Space.")
 chosen = example_or_mine(EXAMPLES, "trees", top)
-row = st.container(horizontal=True, vertical_alignment="center")
-name = row.segmented_control(
-    "Lesson",
-    LESSONS,
-    default="UF-growth",
-    required=True,
-    key="trees-lesson",
-    persist_state="session",
-    label_visibility="collapsed",
-    help="UF-growth builds and mines a tree. U-Apriori counts candidates instead. What if changes the probabilities.",
-)
-room = row.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center")
+name, room = view_switch("trees", MEANINGS)
 data = taught(chosen, "trees", room)
 table_editor("trees", chosen, room)
 change = AS_GIVEN
 if name != "What if":
-    change = room.selectbox(
+    help = "Step through the same transactions with rounded probabilities, or with none."
+    change = hinted(room, help).selectbox(
         "Probabilities",
         CHANGES,
         format_func=lambda change: f"Probabilities: {change[0].lower()}{change[1:]}",
@@ -40,7 +34,6 @@ if name != "What if":
         persist_state="session",
         label_visibility="collapsed",
         width=250,
-        help="Step through the same transactions with rounded probabilities, or with none.",
     )
 count = minsup(data, room)
 shown = data if change == AS_GIVEN else Dataset(changed(data.db, change), data.title, {})

@@ -64,6 +64,7 @@ def test_only_the_explorers_own_pages_may_open_a_socket(origin, let_in):
 def test_a_session_is_closed_once_its_visitor_has_been_gone_for_a_while():
     closed, visitors = [], {"here": Visitor(0), "just left": Visitor(90), "long gone": Visitor(0)}
     runtime = SimpleNamespace(is_active_session=lambda session: session == "here", close_session=closed.append)
+    runtime._session_mgr = SimpleNamespace(get_session_info=lambda session: None)
     assert close_departed(runtime, visitors, now=100, patience=60)
     assert closed == ["long gone"] and visitors == {"here": Visitor(100), "just left": Visitor(90)}
 

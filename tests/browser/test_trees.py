@@ -85,7 +85,7 @@ def test_the_keyboard_drops_no_press_and_the_step_is_kept(trees):
 def test_practice_waits_for_an_answer_and_explains_it(trees):
     trees.get_by_role("button", name="Practice").click()
     keys(trees, *["ArrowRight"] * 12)
-    says(at_step(trees, 7), "is a frequent?")
+    says(at_step(trees, 7), "is the item a frequent?")
     keys(trees, "1")
     says(trees, "✓ Right. The expected support of a reaches minsup")
     trees.get_by_label("Jump to").select_option(label="Insert t6")

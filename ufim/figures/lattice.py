@@ -10,13 +10,17 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ufim.figures import style
+from ufim.figures.initials import initials
+from ufim.model.arrays import Ints
 from ufim.model.itemsets import Itemsets
 
 _MOST_IN_A_LAYER = 20
 _MOST_LAYERS = 5
-_CHARACTERS_ACROSS = 140
 _ROW_PIXELS = 21
+_KEY_PIXELS = 18
 _GAP = 7
+_NAME_IN_A_KEY = 36
+_READABLE_CUTS = (22, 17, 14)
 
 
 @dataclass(frozen=True)
@@ -58,32 +62,36 @@ def result_lattice(found: Itemsets, *, height: int = 480) -> go.Figure:
     return lattice(nodes, title=f"{style.shown_of(len(shown), len(found), 'itemsets')}, by length", height=height)
 
 
-def lattice(nodes: Sequence[Node], *, title: str = "", height: int = 480) -> go.Figure:
-    """These itemsets, each with its mark. Short names are layered from the top down, long ones from left to right."""
+def lattice(
+    nodes: Sequence[Node], *, title: str = "", height: int = 480, across: int = 140, remark: str = ""
+) -> go.Figure:
+    """These itemsets, each with its mark: from the top down where they fit in `across` characters, else sideways.
+
+    Names that fit neither way give way to initials, with a key. `remark` is plain text to go under that.
+    """
     sets = [frozenset(node.names) for node in nodes]
     contained = nx.DiGraph()
     contained.add_nodes_from(range(len(nodes)))
     contained.add_edges_from((i, j) for i, small in enumerate(sets) for j, large in enumerate(sets) if small < large)
     graph = nx.transitive_reduction(contained)
     layers = _untangled(nodes, graph)
-    joint = "" if all(len(name) == 1 for node in nodes for name in node.names) else ", "
-    labels = [joint.join(node.names) or "∅" for node in nodes]
-    longest = np.array([max(len(labels[at]) for at in layer) + 2 for layer in layers])
+    labels, key = _labels(nodes, layers, across)
+    longest = _longest(labels, layers)
     points: dict[int, tuple[float, float]]
-    if downward := all(longest * list(map(len, layers)) <= _CHARACTERS_ACROSS):
+    if downward := all(longest * list(map(len, layers)) <= across):
         points = {at: (_spread(n, layer), depth) for depth, layer in enumerate(layers) for n, at in enumerate(layer)}
         starts = ends = points
         ranges, texts = ([0, 1], [len(layers) - 0.6, -0.3]), {at: style.plain(labels[at]) for at in points}
     else:
         # The x axis is in characters, and each column of cards gets its share of them.
-        widths = longest * (_CHARACTERS_ACROSS - _GAP * (len(layers) - 1)) / longest.sum()
+        widths = longest * (across - _GAP * (len(layers) - 1)) / longest.sum()
         lefts = np.cumsum(widths + _GAP) - widths - _GAP
         places = [(at, depth, _spread(n, layer)) for depth, layer in enumerate(layers) for n, at in enumerate(layer)]
         starts = {at: (lefts[depth], y) for at, depth, y in places}
         points = {at: (lefts[depth] + 1.5, y) for at, depth, y in places}
         ends = {at: (lefts[depth] + widths[depth], y) for at, depth, y in places}
-        texts = {at: " " + _shortened(nodes[at].names, joint, int(widths[depth])) for at, depth, _ in places}
-        ranges = ([0, _CHARACTERS_ACROSS], [1, 0])
+        texts = {at: " " + style.plain(labels[at], max(int(widths[depth]), 4)) for at, depth, _ in places}
+        ranges = ([0, across], [1, 0])
         height = max(height, _ROW_PIXELS * max(map(len, layers)) + 45)
     links = [(ends[subset], starts[superset]) for subset, superset in graph.edges]
     traces = [style.segments(links, style.tint(style.MUTED, 0.35), 1)]
@@ -108,10 +116,14 @@ def lattice(nodes: Sequence[Node], *, title: str = "", height: int = 480) -> go.
                 hoverinfo="text",
             )
         )
+    lines = key + [style.plain(remark, across)] * bool(remark)
+    below = {"x": 0, "y": 0, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "top", "align": "left"}
     return style.figure(
         traces,
         title=title,
-        height=height,
+        height=height + _KEY_PIXELS * max(len(lines) - 1, 0),
+        margin={"b": 8 + _KEY_PIXELS * len(lines)},
+        annotations=[{"text": "<br>".join(lines), "showarrow": False, **below}] * bool(lines),
         showlegend=True,
         xaxis={**style.HIDDEN_AXIS, "range": ranges[0]},
         yaxis={**style.HIDDEN_AXIS, "range": ranges[1]},
@@ -133,9 +145,39 @@ def _spread(position: int, layer: Sequence[int]) -> float:
     return (position + 0.5) / len(layer)
 
 
-def _shortened(names: Sequence[str], joint: str, room: int) -> str:
-    """The names within `room` characters, with the longest cut first."""
-    width = room
-    while width > 2 and sum(min(len(name), width) + len(joint) for name in names) > room:
-        width -= 1
-    return joint.join(style.plain(name, width) for name in names)
+def _labels(nodes: Sequence[Node], layers: list[list[int]], across: int) -> tuple[list[str], list[str]]:
+    """A label for each node, and the lines of the key to any initials in them."""
+
+    def fit_downward(labels: list[str]) -> bool:
+        return all(_longest(labels, layers) * list(map(len, layers)) <= across)
+
+    items = sorted({name for node in nodes for name in node.names})
+    joint = "" if all(len(name) == 1 for name in items) else ", "
+    for width in (None, *_READABLE_CUTS):
+        cut = {name: name if len(name) <= (width or len(name)) else f"{name[:width].rstrip()}…" for name in items}
+        labels = [joint.join(map(cut.__getitem__, node.names)) or "∅" for node in nodes]
+        fit_sideways = _longest(labels, layers).sum() + _GAP * (len(layers) - 1) <= across
+        if len(set(cut.values())) == len(items) and (fit_downward(labels) or fit_sideways):
+            return labels, []
+    short = initials(items)
+    labels = [(joint and " ").join(map(short.__getitem__, node.names)) or "∅" for node in nodes]
+    unexplained = {name: None for name in items if short[name] != name}
+    if not fit_downward(labels):  # The column of single items has room to be their key.
+        for at, node in enumerate(nodes):
+            if len(node.names) == 1 and node.names[0] in unexplained:
+                labels[at] += f" = {node.names[0][:_NAME_IN_A_KEY]}"
+                del unexplained[node.names[0]]
+    key: list[str] = []
+    room = 0
+    for name in unexplained:
+        width = len(short[name]) + min(len(name), _NAME_IN_A_KEY) + 4
+        if width > room:
+            key.append("")
+            room = across
+        key[-1] += f"<b>{style.plain(short[name])}</b> {style.plain(name, _NAME_IN_A_KEY)}    "
+        room -= width
+    return labels, key
+
+
+def _longest(labels: Sequence[str], layers: list[list[int]]) -> Ints:
+    return np.array([max(len(labels[at]) for at in layer) + 2 for layer in layers], np.int64)

@@ -1,7 +1,6 @@
 """Figures for probabilistic support and maximal itemsets."""
 
 from collections.abc import Mapping, Sequence
-from string import ascii_uppercase
 
 import numpy as np
 import plotly.graph_objects as go
@@ -94,18 +93,9 @@ def _tail_traces(tails: Floats, tau: float, low: float, high: float) -> list[go.
 
 
 def border_figure(held: Names, sides: Mapping[Names, Side]) -> go.Figure:
-    """The lattice of `ufim.analysis.maximal.border_around`. Long names give way to letters, with a key below."""
-    items = sorted({name for names in sides for name in names})
-    letters = dict(zip(items, items if all(len(name) == 1 for name in items) else ascii_uppercase, strict=False))
-    nodes = [
-        Node(tuple(map(letters.__getitem__, names)), _SIDES[side], style.braces(names)) for names, side in sides.items()
-    ]
-    key = [f"<b>{letter}</b> {style.plain(name, 30)}" for name, letter in letters.items() if letter != name]
-    lines = [" · ".join(key[:3]), " · ".join(key[3:])]
-    lines.append(f"Each node also holds {style.plain(style.braces(held), 80)}" if held else "")
-    figure = lattice(nodes, height=460).update_layout(margin_b=62)
-    place = {"x": 0.5, "y": 0, "xref": "paper", "yref": "paper", "yanchor": "top", "showarrow": False}
-    return figure.add_annotation(text="<br>".join(filter(None, lines)) or " ", **place)
+    """The lattice of `ufim.analysis.maximal.border_around`."""
+    nodes = [Node(names, _SIDES[side]) for names, side in sides.items()]
+    return lattice(nodes, height=450, across=95, remark=f"Each node also holds {style.braces(held)}" * bool(held))
 
 
 def compression_figure(maximal: Itemsets, frequent: Itemsets) -> go.Figure:

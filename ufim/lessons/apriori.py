@@ -11,7 +11,7 @@ from ufim.lessons.building import FREQUENT, transactions_panel
 from ufim.lessons.frames import Column, Frame, Lesson, Panel, Question
 from ufim.lessons.limits import recorded
 from ufim.lessons.markup import Row, against, mark, pseudocode, remark, sum_of_products, table
-from ufim.lessons.projecting import results_panel, written
+from ufim.lessons.results import results_panel, written
 from ufim.model.database import Database
 from ufim.model.query import Query
 from ufim.model.task import Task

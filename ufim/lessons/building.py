@@ -108,7 +108,7 @@ class Building:
             sentence = f"{item} falls short of minsup and drops out: no itemset that holds {item} can do better."
         terms = sum_of_products([[term] for term in self.terms[item]])
         arithmetic = f"{braces([item])}: {terms} = {against(step.support, self.task.min_count, step.frequent)}"
-        prompt = f"With minsup = {number(self.task.min_count)}, is {item} frequent?"
+        prompt = f"With minsup = {number(self.task.min_count)}, is the item {item} frequent?"
         question = Question(prompt, FREQUENT, FREQUENT[not step.frequent])
         return self._scan_frame("drop", sentence, arithmetic, items=[item], question=question)
 

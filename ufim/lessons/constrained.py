@@ -12,7 +12,8 @@ from ufim.lessons.frames import Frame, Lesson, Panel, Question
 from ufim.lessons.growth import growth_frames
 from ufim.lessons.limits import recorded
 from ufim.lessons.markup import apart, mark, pseudocode
-from ufim.lessons.projecting import Mining, results_panel, written
+from ufim.lessons.projecting import Mining
+from ufim.lessons.results import results_panel, written
 from ufim.lessons.trees import TreePicture
 from ufim.model.algorithms import choose_algorithm
 from ufim.model.constraints import Constraint, ConstraintClass

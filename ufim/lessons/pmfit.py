@@ -10,8 +10,8 @@ from ufim.lessons.frames import Column, Frame, Lesson, Markup, Panel, Question
 from ufim.lessons.limits import recorded
 from ufim.lessons.markup import Row, chip, mark, pseudocode, remark, table
 from ufim.lessons.number_line import SMALL_HEIGHT, large_line, small_line
-from ufim.lessons.projecting import results_panel, written
 from ufim.lessons.reasoning import reasoning
+from ufim.lessons.results import results_panel, written
 from ufim.model.database import Database
 from ufim.model.query import Query
 from ufim.model.task import Task

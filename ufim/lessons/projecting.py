@@ -5,36 +5,15 @@ from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Any
 
-from ufim.figures.style import braces, counted, number
+from ufim.figures.style import counted, number
 from ufim.lessons.building import FREQUENT
 from ufim.lessons.frames import Column, Frame, Markup, Panel, Question
 from ufim.lessons.markup import Row, against, chip, mark, pseudocode, remark, sum_of_products, table
+from ufim.lessons.results import results_panel, written
 from ufim.lessons.trees import TreePicture
 from ufim.model.task import Task
 from ufim.textbook.steps import Counted, Found, Inserting, Itemset, NodeReached, PathRead, Projecting, Step, TreeStarted
 from ufim.textbook.tree import Node, Path
-
-_RESULT_LETTERS = 260
-_NAME_LETTERS = 22
-
-
-def written(itemset: Sequence[str]) -> str:
-    """An itemset in a sentence or a table, with long names cut short."""
-    return braces(name if len(name) <= _NAME_LETTERS else f"{name[: _NAME_LETTERS - 1]}…" for name in sorted(itemset))
-
-
-def results_panel(found: Sequence[Found], *, fresh: bool = False, title: str = "Frequent itemsets") -> Panel:
-    """The itemsets so far, or as many of the latest as fit. If `fresh`, the last one is in focus."""
-    pieces: list[str] = []
-    letters = 0
-    for each in reversed(found):
-        name = written(each.itemset)
-        if pieces and (letters := letters + len(name) + 8) > _RESULT_LETTERS:
-            pieces.append(remark(f"{len(found) - len(pieces)} earlier, then:")[0])
-            break
-        state = "focus" if fresh and not pieces else ""
-        pieces.append(f'<span class="result {state}">{escape(name)} <b>{number(each.support)}</b></span>')
-    return Panel(f"{title}: {len(found)}", tuple(reversed(pieces)) or remark("None yet."))
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from ufim.figures.style import counted, number
 from ufim.lessons.building import FREQUENT
-from ufim.lessons.projecting import written
+from ufim.lessons.results import written
 from ufim.model.distribution import support_distribution, tail_probabilities
 from ufim.textbook.probabilistic import Decided, Judge, Means, Measured
 

@@ -8,7 +8,8 @@ from ufim.lessons.building import FREQUENT
 from ufim.lessons.frames import Column, Frame, Lesson, Panel, Question
 from ufim.lessons.limits import recorded
 from ufim.lessons.markup import against, pseudocode, remark
-from ufim.lessons.projecting import Mining, written
+from ufim.lessons.projecting import Mining
+from ufim.lessons.results import written
 from ufim.lessons.sliding import SlidingPicture, check_stream, first_row, listing, node_detail, stream_panel
 from ufim.lessons.trees import TreePicture
 from ufim.model.database import Database
@@ -153,7 +154,7 @@ class _Stream:
         outcome = "reaches minsup" if step.frequent else "falls short: it stays in the tree, but mining passes it over"
         sentence = f"Each node of {item} adds its probability times the sum of its counts. {item} {outcome}."
         arithmetic = f"{written([item])}: {total} = {against(step.support, task.min_count, step.frequent)}"
-        prompt = f"Work it out from the tree: with minsup = {number(task.min_count)}, is {item} frequent?"
+        prompt = f"Work it out from the tree: with minsup = {number(task.min_count)}, is the item {item} frequent?"
         question = Question(prompt, FREQUENT, FREQUENT[not step.frequent])
         tags = {node: number(node.probability * self.tree.count(node)) for node in nodes}
         return self._frame("count", sentence, arithmetic, tags=tags, question=question)

@@ -9,7 +9,8 @@ from ufim.figures.style import counted, number
 from ufim.lessons.building import TREE_KEY
 from ufim.lessons.frames import Column, Frame, Lesson, Panel, Question
 from ufim.lessons.markup import Row, against, chip, mark, pseudocode, remark, table
-from ufim.lessons.projecting import Mining, results_panel, written
+from ufim.lessons.projecting import Mining
+from ufim.lessons.results import results_panel, written
 from ufim.lessons.sliding import SlidingPicture, check_stream, first_row, listing, stream_panel
 from ufim.lessons.trees import TreePicture
 from ufim.model.database import Database

@@ -11,7 +11,7 @@ from ufim.lessons.building import TREE_KEY
 from ufim.lessons.frames import Column, Frame, Lesson, Markup, Panel
 from ufim.lessons.limits import recorded
 from ufim.lessons.markup import Row, mark, pseudocode, remark, table
-from ufim.lessons.projecting import written
+from ufim.lessons.results import written
 from ufim.lessons.trees import draw_tree
 from ufim.model.database import Database
 from ufim.textbook import trace

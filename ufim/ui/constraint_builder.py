@@ -12,6 +12,12 @@ from ufim.model.database import Database
 from ufim.ui.state import Dataset
 from ufim.ui.text import say
 
+LANGUAGE = """A constraint is a condition on the attributes of an itemset's items, such as `avg(price) <= 25`.
+- Take the `min`, `max`, `avg` or `sum` of an attribute.
+- Compare it with a number by `<`, `<=`, `>` or `>=`.
+- Join several with `and`, and press Enter.
+- Quote a name that has spaces: `max("wing length") < 70`.
+"""
 _SIGNS = {"<=": "≤", ">=": "≥"}
 
 
@@ -23,16 +29,19 @@ def lacks_attributes(db: Database) -> str | None:
 
 def where_box(data: Dataset, room: Any) -> str:
     """The text form. Until the visitor has written a constraint, it shows one that suits the data."""
-    key = f"where-text-{data.key}"
-    st.session_state[key] = data.settings.get("where", "").strip() or str(_starter(data.db, ()))
+    # Streamlit never lets go of a callback, so this one holds the settings and not the data.
+    key, settings = f"where-text-{data.key}", data.settings
+    st.session_state[key] = settings.get("where", "").strip() or str(_starter(data.db, ()))
     text: str = room.text_input(
         "Constraint",
         key=key,
-        on_change=lambda: data.settings.update(where=st.session_state[key]),
+        on_change=lambda: settings.update(where=st.session_state[key]),
         label_visibility="collapsed",
         icon=":material/filter_alt:",
-        help="min, max, avg or sum of an item attribute, compared with a number. Join several with `and`.",
     )
+    with room.popover("How to write it", icon=":material/help:", key="constraint-language"), st.container(width=430):
+        st.markdown(LANGUAGE)
+        say(f"The attributes of this data: {', '.join(data.db.attributes)}.", "quiet")
     return text
 
 

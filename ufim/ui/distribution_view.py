@@ -20,10 +20,8 @@ from ufim.ui.frame import chart
 from ufim.ui.items import item_picker
 from ufim.ui.running import mined, remember
 from ufim.ui.state import Dataset, bound
+from ufim.ui.tau import tau_slider
 from ufim.ui.text import facts, say, section
-
-TAU_HELP = "An itemset is frequent when its true support reaches λ, which is minsup rounded up, with this probability."
-_TAUS = (0.001, 0.01, *(step / 20 for step in range(1, 20)), 0.99, 0.999)
 
 
 def distribution_view(data: Dataset, top: Any, room: Any) -> None:
@@ -71,21 +69,15 @@ def distribution_view(data: Dataset, top: Any, room: Any) -> None:
     show_equivalent(top, data, {"items": list(names), **keywords}, "explain", python)
 
 
-def tau_slider(data: Dataset, width: Any = "stretch") -> float:
-    taus = sorted({*_TAUS, data.settings.get("min_probability", 0.9)})
-    tie = bound(data.settings, "min_probability", 0.9, f"tau-{data.key}")
-    return st.select_slider(
-        "Minimum probability, τ", taus, format_func="{:g}".format, width=width, help=TAU_HELP, **tie
-    )
-
-
 def _count_slider(data: Dataset, count: int, mean: float, deviation: float) -> None:
     """λ in single steps, over the range in which the itemset's support may fall."""
     key, reach = f"lambda-{data.key}", 4 * deviation + 3 * math.sqrt(mean) + 2
 
+    settings = data.settings  # Streamlit never lets go of a callback, so it must not hold the data.
+
     def keep() -> None:
-        data.settings.pop("min_support", None)
-        data.settings["min_count"] = st.session_state[key]
+        settings.pop("min_support", None)
+        settings["min_count"] = st.session_state[key]
 
     st.session_state[key] = count
     low, high = min(count, max(1, int(mean - reach))), max(count, int(mean + reach))

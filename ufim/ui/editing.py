@@ -70,7 +70,7 @@ def attribute_table(data: Dataset) -> None:
     new = st.text_input(
         "New attribute",
         placeholder="Name a new attribute, such as price",
-        label_visibility="collapsed",
+        help="It adds an empty column to the table below. Type its values there, and apply the changes.",
         key=f"new-{data.key}",
         width=300,
     ).strip()

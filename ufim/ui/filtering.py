@@ -9,6 +9,7 @@ from ufim.model.arrays import Mask
 from ufim.model.itemsets import Itemsets
 from ufim.ui.items import item_picker
 from ufim.ui.state import Dataset
+from ufim.ui.switch import hinted
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ def filter_controls(data: Dataset) -> Filter:
         key=f"filter-items-{data.key}",
         persist_state="session",
     )
-    shortest = st.selectbox(
+    help = "The filter narrows every tab and the downloads, by item and by length. Nothing is mined again."
+    shortest = hinted(st, help).selectbox(
         "Filter by length",
         range(1, 11),
         format_func=lambda length: "Any length" if length == 1 else f"{length} or more items",

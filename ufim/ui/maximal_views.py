@@ -1,32 +1,29 @@
-"""The Maximal page's views."""
+"""The Maximal page's lesson, and its browser of maximal itemsets."""
 
 from functools import partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
-from ufim.analysis.comparisons import compare
-from ufim.analysis.maximal import Definitions, border_around, covered_subsets, estimate_errors, two_definitions
+from ufim.analysis.maximal import border_around, covered_subsets
 from ufim.figures.matrix import itemset_matrix
-from ufim.figures.maximal import border_figure, compression_figure, definitions_figure, errors_figure
-from ufim.figures.style import braces, counted, number, shown_of
+from ufim.figures.maximal import border_figure, compression_figure
+from ufim.figures.style import braces, number, shown_of
 from ufim.lessons.limits import excerpt
-from ufim.lessons.markup import against
 from ufim.lessons.pmfit import pmfit_lesson
 from ufim.model.errors import TooManyItemsets
 from ufim.model.itemsets import Itemsets
-from ufim.ui.distribution_view import TAU_HELP, tau_slider
 from ufim.ui.downloads import result_downloads
 from ufim.ui.equivalent import show_equivalent
 from ufim.ui.frame import chart
 from ufim.ui.items import item_picker
 from ufim.ui.lesson import show_lesson
-from ufim.ui.lesson_data import minsup, table_editor, taught
-from ufim.ui.results import PAGE_ROWS, items_column, result_table, show_notes
+from ufim.ui.lesson_data import table_editor, taught
+from ufim.ui.results import PAGE_ROWS, result_table, show_notes
 from ufim.ui.running import ITEMSET_LIMIT, mined, remember
 from ufim.ui.state import Dataset
-from ufim.ui.text import facts, say, section
+from ufim.ui.tau import minsup_and_tau
+from ufim.ui.text import facts, say
 
 _PARTS = ("Matrix", "Subsets covered", "Border", "Compression")
 
@@ -34,7 +31,7 @@ _PARTS = ("Matrix", "Subsets covered", "Border", "Compression")
 def lesson_view(chosen: Dataset, top: Any, room: Any) -> None:
     data = taught(chosen, "maximal", room)
     table_editor("maximal", chosen, room)
-    keywords = _thresholds(data, room)
+    keywords = minsup_and_tau(data, room)
     show_equivalent(top, data, keywords | {"maximal": True, "algorithm": "pmfim"})
     # The excerpt keeps many transactions, as only then do the bounds decide anything.
     cut = partial(excerpt, transactions=200)
@@ -42,7 +39,7 @@ def lesson_view(chosen: Dataset, top: Any, room: Any) -> None:
 
 
 def browser_view(data: Dataset, top: Any, room: Any) -> None:
-    keywords = _thresholds(data, room)
+    keywords = minsup_and_tau(data, room)
     show_equivalent(top, data, keywords | {"maximal": True})
     maximal = mined(data.db, keywords | {"maximal": True}, "maximal")
     show_notes(maximal)
@@ -62,7 +59,7 @@ def browser_view(data: Dataset, top: Any, room: Any) -> None:
             "items in the longest": f"{maximal.lengths.max()}",
         }
     )
-    left, right = st.columns([1, 1.35], gap="medium")
+    left, right = st.columns([1.1, 1], gap="medium")
     with left:
         help = "Show only the maximal itemsets that hold all of these. Their subsets are frequent too."
         wanted = tuple(item_picker("Search by item", data.db, key=f"maximal-search-{data.key}", help=help))
@@ -70,7 +67,8 @@ def browser_view(data: Dataset, top: Any, room: Any) -> None:
         if not len(shown):
             say("No maximal itemset holds these items, so together they are not frequent. Remove one.", "note")
             return
-        names = result_table(shown, "maximal", probabilities=True, height=440) or shown[int(shown.lengths.argmax())]
+        picked = result_table(shown, "maximal", probabilities=True, height=440, widest=330)
+        names = picked or shown[int(shown.lengths.argmax())]
     with right:
         _details(maximal, shown, names, frequent)
 
@@ -85,7 +83,7 @@ def _details(maximal: Itemsets, shown: Itemsets, names: tuple[str, ...], frequen
             covered = remember("maximal-subsets", (maximal, names), partial(covered_subsets, maximal, names, PAGE_ROWS))
             count = shown_of(len(covered), 2 ** len(names) - 1, "subsets")
             say(f"{count} of {braces(names)}, each of them frequent. Select a row on the left for another.", "quiet")
-            result_table(covered, "maximal-subsets", probabilities=True, height=410)
+            result_table(covered, "maximal-subsets", probabilities=True, height=410, widest=330)
     elif border.open:
         with border:
             say(f"Where frequent ends, around {braces(names)}. Select a row on the left for another.", "quiet")
@@ -96,99 +94,3 @@ def _details(maximal: Itemsets, shown: Itemsets, names: tuple[str, ...], frequen
                 say("There are too many frequent itemsets to count them by length. Raise minsup to see this.", "note")
             else:
                 chart(compression_figure(maximal, frequent), "maximal-compression")
-
-
-def definitions_view(data: Dataset, top: Any, room: Any) -> None:
-    keywords = _thresholds(data, room)
-    count, tau = keywords.values()
-    show_equivalent(top, data, keywords)
-    results = mined(data.db, {"min_count": count}, "maximal-expected"), mined(data.db, keywords, "maximal-frequent")
-    compared = remember("maximal-definitions", results, partial(two_definitions, *results))
-    if not compared.names:
-        say("No itemset is frequent by either definition. Lower minsup.", "note")
-        return
-    facts(
-        {
-            "frequent by both": f"{compared.both:,}",
-            "only by expected support": f"{compared.only_expected:,}",
-            "only by probability": f"{compared.only_probable:,}",
-        }
-    )
-    say(
-        "Expected support asks whether the mean reaches minsup. Probability also minds the spread: with τ above 0.5, "
-        "an itemset needs a margin of safety, and with τ below 0.5, a wide spread can make up for a low mean.",
-        "quiet",
-    )
-    left, right = st.columns([1, 1.2], gap="medium")
-    with left:
-        section(
-            shown_of(len(compared.names), compared.both + compared.only_expected + compared.only_probable, "itemsets")
-        )
-        chart(definitions_figure(compared, count, tau), "maximal-definitions")
-    with right:
-        _differences(compared, tau)
-
-
-def _differences(compared: Definitions, tau: float) -> None:
-    rows = np.flatnonzero(compared.by_expectation != compared.by_probability)
-    if not len(rows):
-        say("The two definitions agree here. Move τ towards 0 or 1 to pull them apart.", "note")
-        return
-    section(shown_of(len(rows), compared.only_expected + compared.only_probable, "that differ"))
-    names = [list(compared.names[row]) for row in rows]
-    why = [
-        f"{number(compared.expected_support[row])} ± {compared.deviation[row]:.2g}, so P = "
-        + against(compared.probability[row], tau, compared.by_probability[row])
-        for row in rows
-    ]
-    kinds = np.where(compared.by_probability[rows], "probability", "expected support")
-    columns = {
-        "Itemset": items_column("Itemset", {name for each in names for name in each}),
-        "Why": st.column_config.TextColumn(
-            help="Its expected support ± its standard deviation, and its probability of reaching λ, against τ."
-        ),
-    }
-    table = {"Itemset": names, "Frequent only by": kinds, "Why": why}
-    st.dataframe(table, column_config=columns, row_height=30, height=430 if len(rows) > 13 else "content")
-
-
-def estimate_view(data: Dataset, top: Any, room: Any) -> None:
-    keywords = _thresholds(data, room) | {"maximal": True}
-    show_equivalent(top, data, keywords | {"algorithm": "apmfim"})
-    exact = mined(data.db, keywords, "maximal")
-    estimated = mined(data.db, keywords | {"algorithm": "apmfim"}, "maximal-estimated")
-    sides = remember("maximal-sides", (exact, estimated), partial(compare, estimated, exact))
-    facts(
-        {
-            "precision": f"{sides.precision:.1%}",
-            "recall": f"{sides.recall:.1%}",
-            "maximal itemsets by APMFIM": f"{len(estimated):,}",
-            "in the exact answer": f"{len(exact):,}",
-        }
-    )
-    say(
-        "APMFIM puts a normal curve in the place of each exact distribution. Precision is the share of its itemsets "
-        "that are right, and recall the share of the right ones that it finds. It errs where few transactions hold an "
-        "itemset, or where its probability of being frequent is close to τ.",
-        "quiet",
-    )
-    left, right = st.columns([1, 1.2], gap="medium")
-    with left:
-        show_notes(exact)
-        if len(exact):
-            rarest = remember("maximal-errors", exact, lambda: estimate_errors(exact[-PAGE_ROWS:]))
-            section(f"The estimate on {shown_of(len(rarest), len(exact), 'maximal itemsets')}")
-            chart(errors_figure(rarest), "maximal-errors")
-    with right:
-        for title, part in {"Reported, but wrong": sides.only_left, "Missed": sides.only_right}.items():
-            section(f"{title}: {counted(len(part), 'itemset')}")
-            if len(part):
-                result_table(part, f"maximal-{title}", probabilities=True, height=190)
-            else:
-                say("None at this minsup and τ.", "quiet")
-
-
-def _thresholds(data: Dataset, room: Any) -> dict[str, Any]:
-    count = minsup(data, room)
-    with room.popover(f"τ = {data.settings.get('min_probability', 0.9):g}", key="maximal-tau", help=TAU_HELP):
-        return {"min_count": count, "min_probability": tau_slider(data, width=320)}

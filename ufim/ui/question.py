@@ -9,6 +9,7 @@ from ufim.model.errors import UfimError
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.samples import SAMPLES
+from ufim.ui.constraint_builder import LANGUAGE
 from ufim.ui.items import item_picker
 from ufim.ui.state import Dataset, setting
 from ufim.ui.text import say, section
@@ -74,7 +75,7 @@ def condition_controls(data: Dataset) -> dict[str, Any]:
         "Constraint",
         placeholder=f"avg({attributes[0]}) <= 25" if attributes else "Needs attributes, from the Data page",
         disabled=not attributes,
-        help="min, max, avg or sum of an item attribute, compared with a number. Join several with `and`.",
+        help=LANGUAGE,
         **setting(data, "where", ""),
     )
     with st.container(horizontal=True, wrap=False):

@@ -8,13 +8,15 @@ import streamlit as st
 
 from ufim.figures.style import item_colour, tint
 from ufim.model.itemsets import Itemsets
-from ufim.ui.running import remember
+from ufim.model.progress import Progress
+from ufim.ui.running import reporting, run
 from ufim.ui.text import say
 
 PAGE_ROWS = 500
 PERCENT = "%.3g%%"
 """For shares times 100. Streamlit's own percent format shows a rare itemset as 0%."""
 _LETTER_PIXELS, _CHIP_PIXELS = 6, 20
+_WIDEST = 440
 
 _HEADINGS = {
     "expected_support": ("Expected support", "%.6g", "How many transactions hold the itemset, on average."),
@@ -33,7 +35,7 @@ _ORDERS = {
 
 
 def result_table(
-    found: Itemsets, key: str, *, probabilities: bool = False, height: int = 430
+    found: Itemsets, key: str, *, probabilities: bool = False, height: int = 430, widest: int = _WIDEST
 ) -> tuple[str, ...] | None:
     """Show the itemsets, and return the one whose row is selected. `probabilities` adds the probabilistic columns."""
     table, footer = st.container(), st.container(horizontal=True, vertical_alignment="center")
@@ -43,22 +45,21 @@ def result_table(
             order = st.selectbox("Order", _ORDERS, key=f"{key}-order", label_visibility="collapsed", width=190)
             page = page_picker(len(found), f"{key}-page-{len(found)}")
 
-    def rows() -> tuple[Itemsets, Any]:
+    def rows(progress: Progress) -> tuple[Itemsets, Any]:
         shown = found.take(_ORDERS[order](found)[(page - 1) * PAGE_ROWS :][:PAGE_ROWS])
-        frame = shown.to_polars(probabilities=probabilities)
+        frame = reporting(shown, progress).to_polars(probabilities=probabilities)
         frame = frame.with_columns(frame["support"] * 100)
         return shown, frame.select("itemsets", "expected_support", *frame.drop("itemsets", "expected_support").columns)
 
     with table:
-        with st.spinner("Computing probabilities"):
-            shown, frame = remember(f"{key}-rows", (found, order, page, probabilities), rows)
+        shown, frame = run(f"{key}-rows", (found, order, page, probabilities), rows)
         columns = {
             name: st.column_config.NumberColumn(label, format=form, help=help)
             for name, (label, form, help) in _HEADINGS.items()
         }
         picked = st.dataframe(
             frame,
-            column_config={"itemsets": itemsets_column("Itemset", shown), **columns},
+            column_config={"itemsets": itemsets_column("Itemset", shown, widest), **columns},
             hide_index=True,
             height=height if len(shown) * 30 + 36 > height else "content",
             row_height=30,
@@ -85,7 +86,7 @@ def items_column(label: str, names: Iterable[str], width: int | None = None) -> 
     return st.column_config.MultiselectColumn(label, width=width, options=names, color=colours or None)
 
 
-def itemsets_column(label: str, itemsets: Itemsets, widest: int = 440) -> Any:
+def itemsets_column(label: str, itemsets: Itemsets, widest: int = _WIDEST) -> Any:
     """`items_column`, as wide as these itemsets need."""
     listed = list(itemsets)
     pixels = [sum(_LETTER_PIXELS * len(name) + _CHIP_PIXELS for name in names) for names in listed]

@@ -55,7 +55,7 @@ def rules_view(data: Dataset, keywords: dict[str, Any], found: Itemsets, chosen:
         default="Table",
         required=True,
         key="rules-view",
-        label_visibility="collapsed",
+        help="The rules as rows, as points by their measures, or as arrows between items.",
         **kept,
     )
     least = round(least, 12)

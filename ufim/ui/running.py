@@ -3,11 +3,13 @@
 import time
 from collections.abc import Callable, Hashable, Mapping
 from copy import copy
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from ufim.mining import answer
+from ufim.model.arrays import Floats, Ints
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.itemsets import Itemsets
@@ -71,6 +73,17 @@ def mined(db: Database, keywords: Mapping[str, Any], slot: str = "mined") -> Ite
     algorithm = keywords.get("algorithm", "auto")
     query = Query(**{name: value for name, value in keywords.items() if name != "algorithm"}, limit=ITEMSET_LIMIT)
     return run(slot, (db, query, algorithm), lambda progress: answer(Task(db, query), algorithm, progress), keep=2)
+
+
+def reporting(found: Itemsets, progress: Progress) -> Itemsets:
+    """The same result, whose probabilities report to `progress` while they are computed, and so can be cancelled."""
+
+    def measure(some: Itemsets) -> tuple[Floats, Ints]:
+        from ufim.engine import probabilities
+
+        return probabilities(some, progress)
+
+    return replace(found, measure=measure)
 
 
 class _Bar:

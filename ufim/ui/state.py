@@ -12,6 +12,7 @@ from ufim.model.errors import UfimError
 from ufim.model.progress import Progress
 from ufim.model.query import Query
 from ufim.model.task import Task
+from ufim.ui.switch import switch
 from ufim.ui.text import say
 from ufim.ui.visitors import belongings
 
@@ -103,17 +104,11 @@ def example_or_mine(
     """
     from ufim.samples import SAMPLES
 
-    choice = room.segmented_control(
-        "Data to teach from",
-        ["Example", "My data"],
-        default="Example",
-        required=True,
-        key=f"{page}-source",
-        persist_state="session",
-        label_visibility="collapsed",
-        help="A worked example, or what is loaded on the Data page. Switching never replaces your data.",
-    )
-    if choice == "My data":
+    meanings = {
+        "Example": "a worked example with its own settings. Your data stays loaded.",
+        "My data": "what is loaded on the Data page.",
+    }
+    if switch(room, "Data to teach from", meanings, f"{page}-source") == "My data":
         lack = unfit(loaded().db)
         if lack is None:
             return loaded()

@@ -12,6 +12,7 @@ import streamlit as st
 
 from ufim import formats
 from ufim.formats import SHAPES, Recognised
+from ufim.model.errors import UfimError
 from ufim.model.progress import Progress
 from ufim.ui import state
 from ufim.ui.running import remember, run
@@ -27,6 +28,7 @@ def upload() -> None:
         help="Text, CSV, TSV, Excel or Parquet, gzipped or not: a long table, a wide table, or a transaction a line. "
         "It stays on the machine that runs ufim, and no other visitor can see it.",
     )
+    st.session_state["upload-waiting"] = file is not None
     if file is None:
         say(
             "The shape is recognised, and you can correct it:\n" + "\n".join(f"· {each}" for each in SHAPES.values()),
@@ -58,6 +60,9 @@ def upload_attributes() -> None:
     )
     if file is None:
         return
+    if st.session_state["upload-waiting"]:
+        say("These attributes wait for the transactions above, and are added once those have loaded.", "note")
+        return
 
     def attach() -> None:
         data = state.loaded()
@@ -71,9 +76,13 @@ def upload_attributes() -> None:
             replace(state.edited(data, db, data.title), source=data.source and {**data.source, "attributes": file.name})
         )
 
-    with plain_errors():
-        # The table is attached again when the upload above is read anew.
-        _once("attributes", (file.file_id, st.session_state.get("upload-done")), attach)
+    try:
+        # The table is attached again when transactions are read anew.
+        _once("attributes", (file.file_id, *map(st.session_state.get, ("upload-done", "paste-done"))), attach)
+    except UfimError as error:
+        if state.loaded().sample:
+            say("These attributes do not fit the sample, so they wait for your transactions.", "note")
+        say(str(error), "quiet" if state.loaded().sample else "error")
 
 
 def _read(source: Any, identity: str, name: str | None, slot: str) -> None:
@@ -115,6 +124,7 @@ def _read(source: Any, identity: str, name: str | None, slot: str) -> None:
             without_keywords = re.sub(r" \(\w+=.*?\)", "", doubt.problem)
             say(f"Not loaded yet. {without_keywords}", "warning")
         else:
+            st.session_state[f"{slot}-waiting"] = False
             say(f"Read as: {SHAPES[seen.shape][0].lower()}{SHAPES[seen.shape][1:]}.", "good")
 
 

@@ -49,10 +49,23 @@ def close_departed(runtime: Runtime, visitors: dict[str, Visitor], now: float, p
         if runtime.is_active_session(session):
             visitor.last_seen = now
         elif now - visitor.last_seen > patience:
-            runtime.close_session(session)
+            _close(runtime, session)
             del visitors[session]
             closed = True
     return closed
+
+
+def _close(runtime: Runtime, session: str) -> None:
+    """Close a session, and empty it too.
+
+    Streamlit's sending loop keeps the last session that it served, whose widgets' callbacks lead to the visitor's data.
+    Nothing public reaches them.
+    """
+    held = runtime._session_mgr.get_session_info(session)
+    runtime.close_session(session)
+    if held:
+        held.session.session_state.clear()
+        held.session.session_state._new_widget_state.widget_metadata.clear()
 
 
 def _return_memory() -> None:
