@@ -10,6 +10,7 @@ from ufim.model.arrays import Floats
 # Copying columns pays when there are at least so many, and their rows shrink to this share or may merge.
 _PACK_SIZE, _PACK_SHARE = 7, 0.68
 _MERGE_SIZE, _MERGE_ROWS = 5, 64
+_LARGE_PACK_SHARE = 0.4  # keeps a stack of large copies smaller than what they came from
 _ROUNDING = 1 + 1e-10
 
 
@@ -153,7 +154,8 @@ def _project_columns(job: Job, own: Walker, parent: Record, frame: Record, sourc
     weights = room[frame.weights : frame.columns_end]
     column = source.columns[own.candidates[parent.first + parent.child].at :]
     live = _padded(columns.multiply(room[parent.weights :], column, weights))
-    if not merging and (frame.paired < _PACK_SIZE or live > _PACK_SHARE * frame.rows):
+    share = _PACK_SHARE if size * live < columns.LARGE else _LARGE_PACK_SHARE
+    if not merging and (frame.paired < _PACK_SIZE or live > share * frame.rows):
         return True
     if not _has_columns(own, frame, (size + 1) * live):
         return False

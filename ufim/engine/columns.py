@@ -7,6 +7,7 @@ from ufim.model.arrays import Floats, Ints
 MAX_COLUMNS = 512
 MAX_MERGED_COLUMNS = 52  # a row of certain items must fit in a float's digits
 LANES = 8
+LARGE = 1 << 20  # numbers, from which a frame's memory matters
 _BLOCK = 2048  # rows at a time, so that all columns stay in cache
 
 
@@ -17,7 +18,7 @@ def padded(rows: int) -> int:
 
 def suits_columns(rows: int, size: int, cells: int) -> bool:
     """Whether so many rows, candidates and cells go faster as columns. Large ones must also take less memory so."""
-    return size <= MAX_COLUMNS and rows * size <= cells * (12 if rows * size < 1 << 20 else 3)
+    return size <= MAX_COLUMNS and rows * size <= cells * (12 if rows * size < LARGE else 3)
 
 
 _padded, _suits_columns = inlined(padded), inlined(suits_columns)

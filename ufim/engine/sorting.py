@@ -40,12 +40,12 @@ def sort(keys: Ints, itemsets: Ragged, n_items: int, crew: Crew) -> tuple[Ids, R
         *sample[np.arange(1, parts) * len(sample) // parts].tolist(),
         np.iinfo(np.int64).max,
     ]
-    work, spare_keys, spare_order = np.empty_like(keys), np.empty_like(keys), np.empty_like(order)
 
     def sort_part(bounds: tuple[int, int]) -> None:
+        work = np.empty_like(keys)  # only this part of it is ever touched
         first, last, cell = _select(keys, itemsets.offsets, *bounds, work, order)
         part, stack = slice(first, last), np.empty(((last - first) // 2 + 1, 3), np.int32)
-        spare = spare_keys[part], spare_order[part], np.empty((1 << _MOST_BITS) + 1, np.int64)
+        spare = np.empty_like(work[part]), np.empty_like(order[part]), np.empty((1 << _MOST_BITS) + 1, np.int64)
         _sort(work[part], order[part], itemsets, max(n_items, 1).bit_length(), stack, *spare)
         _copy(itemsets, order[part], result.offsets[first + 1 :], result.ids, cell)
 
