@@ -19,7 +19,7 @@ from workloads import Workload, timed, uncertain, workloads
 import ufim
 from ufim.engine import warm_up
 
-PATIENCE = 90
+PATIENCE = 60
 Answer = dict[frozenset[str], float]
 
 # The peers would not end at the workloads' own thresholds. These give, on each, about so many itemsets.
