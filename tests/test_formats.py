@@ -322,6 +322,36 @@ def test_blocks_join_up(monkeypatch):
         read(text + "t100 a:2\n")
 
 
+@pytest.mark.parametrize(
+    "odd", ["", "\n", "# note\n", ",,\n", "tid,item,p\n", "7,x,50%\n", '7,"x\n' + "y\n" * 40 + 'z",1\n']
+)
+def test_blocks_of_a_table_join_up(monkeypatch, odd):
+    rows = [f"{n * 7 % 30:0{n % 4}},i{n % 11},0.{n}\n" for n in range(1, 300)]
+    text = "".join(["tid,item,p\n", *rows[:250], odd, *rows[250:]])
+    whole = read(text)
+    monkeypatch.setattr(head, "BLOCK_CHARACTERS", 50)
+    shares = []
+    db = read(text, progress=lambda share, _: shares.append(share))
+    assert (list(db), db.items, db.labels.to_list()) == (list(whole), whole.items, whole.labels.to_list())
+    assert {"7", "007"} <= set(db.labels)
+    assert len(set(shares)) > 20
+    for bad in ("1,a,7\n", "1,a\n", '1,"a,1\n'):
+        with pytest.raises(LineError, match=f"Line {text.count(chr(10)) + 1}:"):
+            read(text + bad)
+
+
+def test_the_item_column_may_come_first():
+    assert list(read("product,invoice\nbread,1\n,\nmilk,1\n")) == [{"bread": 1, "milk": 1}]
+
+
+def test_a_table_that_may_be_long_or_wide_is_refused():
+    text = "tid,item,score\n1,1,0.5\n2,0,0.7\n"
+    with pytest.raises(UnclearColumns, match="long or wide"):
+        read(text)
+    assert list(read(text, format="wide")) == [{"item": 1, "score": 0.5}, {"score": 0.7}]
+    assert list(read(text, item="item")) == [{"1": 0.5}, {"0": 0.7}]
+
+
 FRAGMENTS = [
     *"ab1 \t,;:(){}[]\"'%#@|\\\n\n\n\r\0é",
     "0.5",

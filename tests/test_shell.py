@@ -5,10 +5,12 @@ import os
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 import ufim
+from ufim.cli import messages
 from ufim.cli.app import run
 from ufim.samples import FOLDER
 
@@ -147,3 +149,11 @@ def test_a_closed_pipe_is_quiet():
         assert "é0" in process.stdout.read(100).decode(errors="ignore")
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_log_gets_a_long_lasting_note_once(capsys, monkeypatch):
+    monkeypatch.setattr(messages, "time", SimpleNamespace(monotonic=iter(range(0, 600, 6)).__next__))
+    report = messages.Reporter(quiet=False)
+    for step in range(20):
+        report(step / 20, "Compiling. This happens only once.")
+    assert capsys.readouterr().err == "Compiling. This happens only once.\n"

@@ -88,3 +88,9 @@ def test_a_failed_write_loses_nothing(found, tmp_path, monkeypatch):
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
     with pytest.raises(ufim.UfimError, match="does not end in"):
         write(found, tmp_path / "result.doc")
+
+
+def test_an_attribute_may_be_named_item():
+    db = ufim.Database.from_transactions([["a", "b"]], attributes={"item": {"a": 3, "b": 4}})
+    again = ufim.read(to_bytes(db, "csv"), attributes=attribute_table(db))
+    assert again.attributes["item"].tolist() == [3, 4]

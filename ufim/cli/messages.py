@@ -55,6 +55,7 @@ class Reporter:
         self.quiet = quiet
         self._doing = ""
         self._told: set[str] = set()
+        self._logged: set[str] = set()
         self.restart()
 
     def restart(self) -> None:
@@ -64,13 +65,15 @@ class Reporter:
         now = time.monotonic()
         if self.quiet or now - self._started < _QUIET_SECONDS:
             return
-        line = printable(f"{doing} {share:.0%}" if share else doing)
+        is_note = doing.endswith(".")
+        line = printable(f"{doing} {share:.0%}" if share and not is_note else doing)
         if sys.stderr.isatty():
             print(_CLEAR_LINE + line[: shutil.get_terminal_size().columns - 1], end="", file=sys.stderr, flush=True)
         elif (work := doing.partition(" ")[0]) != self._doing:  # a log names only the work that lasts
             self._doing, self._due = work, now + _QUIET_SECONDS
-        elif now > self._due:
+        elif now > self._due and line not in self._logged:
             self._due = now + _SECONDS_BETWEEN_LOG_LINES
+            self._logged |= {line} if is_note else set()
             say(line)
 
     def tell(self, notes: Iterable[str]) -> None:

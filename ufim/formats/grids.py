@@ -1,7 +1,6 @@
 """Tables written as text: where the header is, and the cells below it."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -18,6 +17,7 @@ from ufim.model.series import check_names, first_improper
 from ufim.model.values import shown, tidy
 
 _HEADER_WITHIN, _SKETCHED_LINES = 20, 80
+_LINE = re.compile(r".*\n|.+")
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,11 @@ class Grid:
         named = {name: [row[at] for row in rows] for at, name in enumerate(self.names) if name}
         return pl.DataFrame(named, schema=dict.fromkeys(named, pl.String))
 
-    def rows(self, text: str, first_line: int, pad: bool = False) -> Iterator[tuple[int, list[str]]]:
-        """Each row with its line's number. `pad` fills up short rows, which are otherwise taken to be cut off."""
-        reader = csv.reader(io.StringIO(text), delimiter=self.separator, skipinitialspace=True)
+    def rows(self, text: str, first_line: int, start: int, pad: bool = False) -> Iterator[tuple[int, list[str]]]:
+        """Each row from `start` on, with its line's number. `pad` fills up short rows, which otherwise count as cut."""
+        reader = csv.reader(
+            (match[0] for match in _LINE.finditer(text, start)), delimiter=self.separator, skipinitialspace=True
+        )
         width, needed = len(self.names), len(_trimmed(self.names))
         unnamed = [at for at, name in enumerate(self.names) if not name]
         line = first_line
@@ -78,15 +80,15 @@ class Grid:
                     extra = any(cell.strip() for cell in [*cells[width:], *(cells[at] for at in unnamed)])
                     if extra or (len(fields) < needed and not pad):
                         raise LineError(line, self._misfit(fields))
-                    if cells[-1].endswith("\n") and text.count('"') % 2:
+                    if cells[-1].endswith("\n") and text.count('"', start) % 2:
                         raise LineError(line, "a quote opens here and never closes.")
                     yield line, cells[:width]
                 line = first_line + reader.line_num
         except csv.Error:
             raise LineError(line, "a cell is far too long. Does a quote open here and never close?") from None
 
-    def line_of(self, row: int, text: str, first_line: int) -> int:
-        return next(islice(self.rows(text, first_line, pad=True), row, None))[0]
+    def line_of(self, row: int, text: str, first_line: int, start: int) -> int:
+        return next(islice(self.rows(text, first_line, start, pad=True), row, None))[0]
 
     def _misfit(self, fields: list[str]) -> str:
         named = len(_trimmed(self.names))

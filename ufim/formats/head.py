@@ -29,8 +29,8 @@ def is_noise(line: str) -> bool:
     return bool(_IS_NOISE(line.strip()))
 
 
-def head_of(text: str) -> list[Line]:
-    lines = (Line(number, match.start(), match[0]) for number, match in enumerate(_LINE.finditer(text), 1))
+def head_of(text: str, start: int = 0) -> list[Line]:
+    lines = (Line(number, match.start(), match[0]) for number, match in enumerate(_LINE.finditer(text, start), 1))
     return list(islice((line for line in lines if not is_noise(line.text)), HEAD_LINES))
 
 

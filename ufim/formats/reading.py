@@ -105,7 +105,7 @@ def recognise(source: Source, *, format: str | None = None, encoding: str | None
     content = content_of(source, encoding).body
     if isinstance(content, str):
         layout = find_layout(content, format, given)
-        head = [line.text for line in head_of(content[layout.start :])]
+        head = [line.text for line in head_of(content, layout.start)]
         if not isinstance(layout.form, Grid):
             lines = [line[:_PREVIEW_CHARACTERS] for line in head[:_PREVIEW_ROWS]]
             return Recognised(layout.form.shape, pl.DataFrame({"line": lines}))
@@ -139,10 +139,9 @@ def read_attributes(source: Any, *, items: Collection[str] = (), encoding: str |
         table = sketch(head)
         if table.header[0] in items and all(number_of(cell) is not None for cell in table.header[1:]):
             raise UfimError("The first line must be a header that names the columns, such as item,price.")
-        grid, body, first_line = table.grid(), content[table.line.end :], table.line.number + 1
-        with as_lines(grid, body, first_line):
-            return attribute_tables.from_table(
-                grid.frame_of([cells for _, cells in grid.rows(body, first_line, pad=True)]), items, cell_name
-            )
+        grid, place = table.grid(), (content, table.line.number + 1, table.line.end)
+        with as_lines(grid, *place):
+            frame = grid.frame_of([cells for _, cells in grid.rows(*place, pad=True)])
+            return attribute_tables.from_table(frame, items, cell_name)
     except UfimError as error:
         raise UfimError(str(error) if "attribute table" in str(error) else f"In the attribute table: {error}") from None

@@ -47,7 +47,7 @@ class TableParser:
         anonymous = not self.columns.item and not self.columns.transaction
         if kept is not None and anonymous and _has_gaps(frame.filter(kept).drop(self.columns.named)):
             kept = kept.reverse().cum_max().reverse()
-        with as_lines(self.grid, text, first_line, kept, start):
+        with as_lines(self.grid, text, first_line, start, kept):
             frame = frame if kept is None else frame.filter(kept)
             if self.lister:
                 return with_row_keys(self.lister.parse_cells(frame[str(self.columns.item)]), frame, self.columns)
@@ -55,8 +55,7 @@ class TableParser:
 
     def _settle(self, text: str, first_line: int, start: int) -> None:
         """Choose the columns by the first filled rows."""
-        head = next(blocks_of(text, start, self._scale))
-        rows = (cells for _, cells in self.grid.rows(text[head], first_line))
+        rows = (cells for _, cells in self.grid.rows(text, first_line, start))
         sample = self.grid.frame_of([])
         while len(sample) < HEAD_LINES and (more := list(islice(rows, HEAD_LINES))):
             frame = self.grid.frame_of(more)
@@ -92,7 +91,8 @@ class TableParser:
                 continue
             line, counted = line + text.count("\n", counted, block.start), block.start
             quoted = '"' in text[block]  # a cell may go on in the next block
-            rows = (cells for _, cells in grid.rows(text[block.start : None if quoted else block.stop], line))
+            numbered = grid.rows(text, line, block.start) if quoted else grid.rows(text[block], line, 0)
+            rows = (cells for _, cells in numbered)
             yield packed(grid.frame_of([]))
             while some := list(islice(rows, _ROWS_AT_ONCE)):
                 progress(at / len(blocks), "Reading transactions")
@@ -119,7 +119,8 @@ def filled_rows(frame: pl.DataFrame) -> pl.Series | None:
 def _may_have_blanks(frame: pl.DataFrame) -> bool:
     if chances := [column for column in frame if column.dtype.is_float()]:
         return all(column.has_nulls() for column in chances)
-    return any((frame.to_series() == text).any() for text in (*_BLANKS, frame.columns[0]))
+    column = next((column for column in frame if column.dtype == pl.String), None)
+    return column is None or any((column == text).any() for text in (*_BLANKS, column.name))
 
 
 def _is_worded(frame: pl.DataFrame) -> bool:
@@ -127,13 +128,13 @@ def _is_worded(frame: pl.DataFrame) -> bool:
 
 
 @contextmanager
-def as_lines(grid: Grid, text: str, first_line: int, kept: pl.Series | None = None, start: int = 0) -> Iterator[None]:
+def as_lines(grid: Grid, text: str, first_line: int, start: int, kept: pl.Series | None = None) -> Iterator[None]:
     """Tell a mistake in a row of the frame by its line in the text."""
     try:
         yield
     except RowError as error:
         row = error.row if kept is None else kept.arg_true()[error.row]
-        raise LineError(grid.line_of(row, text[start:], first_line), error.problem) from None
+        raise LineError(grid.line_of(row, text, first_line, start), error.problem) from None
 
 
 def _has_gaps(frame: pl.DataFrame) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from ufim.formats.dialects import EMPTY, Dialect
-from ufim.model.arrays import Floats, Ints
+from ufim.model.arrays import Floats, Ints, offsets_of
 from ufim.model.series import first_improper, numbers
 from ufim.model.values import RowError, not_a_probability, shown
 
@@ -31,9 +31,10 @@ def peeled(lines: pl.Series, dialect: Dialect) -> tuple[pl.Series, pl.Series]:
         leads = lines.str.strip_suffix(bodies)
         labels = leads.str.strip_chars_end(' \t,;:=|{["').replace("", None)
     if dialect.closing:
-        bodies = bodies.str.strip_suffix(",")
-        if len(cut := ((leads != "") & ~bodies.str.ends_with(dialect.closing)).arg_true()):
-            raise RowError(cut[0], f"{shown(lines[cut[0]])} lacks its closing {dialect.closing}.")
+        if not bodies.str.ends_with(dialect.closing).all():
+            bodies = bodies.str.strip_suffix(",")
+            if len(cut := ((leads != "") & ~bodies.str.ends_with(dialect.closing)).arg_true()):
+                raise RowError(cut[0], f"{shown(lines[cut[0]])} lacks its closing {dialect.closing}.")
         bodies = bodies.str.strip_suffix(dialect.closing)
     return labels, bodies.replace(EMPTY, "") if (bodies == EMPTY).any() else bodies
 
@@ -89,28 +90,29 @@ def _pairs(bodies: pl.Series, dialect: Dialect) -> Parsed:
 
 def _tidy_pairs(bodies: pl.Series, dialect: Dialect) -> Parsed | None:
     """Tidy pairs are a CSV of two columns whose rows end at the separator, and are read twice as fast as one."""
-    separator = dialect.separator.encode()
-    text = bodies.str.join("\n").cast(pl.Binary).item() + b"\n"
-    text = text.replace(b"\t", b" ") if separator == b" " else text
+    separator = dialect.separator
+    text = bodies.str.join(separator).cast(pl.Binary).item() + separator.encode()
+    if separator == " " and b"\t" in text:
+        tabbed = np.frombuffer(text, np.uint8)
+        text = (tabbed + (tabbed == ord("\t")) * np.uint8(ord(" ") - ord("\t"))).tobytes()  # faster than replace
     characters = np.frombuffer(text, np.uint8)
-    line_ends = characters == ord("\n")
-    ends = np.flatnonzero(line_ends | (characters == ord(separator)))
-    table = characters.copy()
-    table[ends] = ord("\n")
+    ends = np.flatnonzero(characters == ord(separator))
     if dialect.mark == "(":  # as a carriage return, the closing bracket becomes part of the row's end
         if (characters[ends - 1] != ord(")")).any():
             return None
-        table[ends - 1] = ord("\r")
+        characters = characters.copy()
+        characters[ends - 1] = ord("\r")
+        text = characters.tobytes()
     try:
         schema = {"name": pl.String, "chance": pl.Float64}
         names, read = pl.read_csv(
-            table.tobytes(), has_header=False, separator=dialect.mark, quote_char=None, schema=schema
+            text, has_header=False, separator=dialect.mark, eol_char=separator, quote_char=None, schema=schema
         )
     except (pl.exceptions.PolarsError, OSError):  # Polars takes a start like "x^" for compressed data
         return None
-    lengths, chances = np.diff(np.flatnonzero(line_ends[ends]), prepend=-1), read.to_numpy()
-    whole = len(lengths) == len(bodies) and len(names) == len(ends) and not names.has_nulls() and b'"' not in text
-    return (lengths, names, chances) if whole and _first_bad(chances) is None else None
+    lengths = np.diff(np.searchsorted(ends, offsets_of(bodies.str.len_bytes().to_numpy() + 1)))
+    whole = len(bodies) and len(names) == len(ends) and not names.has_nulls() and b'"' not in text
+    return (lengths, names, chances) if whole and _first_bad(chances := read.to_numpy()) is None else None
 
 
 def _split(bodies: pl.Series, dialect: Dialect) -> Parsed:

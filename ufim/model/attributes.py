@@ -46,12 +46,12 @@ def from_table(table: Any, items: Collection[str] = (), clean: Callable[[str], s
     frame = polars_frame(table)
     texts = {name: [clean(cell or "") for cell in as_text(frame[name])] for name in frame.columns}
     wanted = {tidy(item): item for item in items}
-    names = texts.pop(_item_column(texts, wanted))
+    names = texts.pop(key := _item_column(texts, wanted))
     rows = [row for row, name in enumerate(names) if name and (name in wanted or not wanted)]
     numeric = {
         column.strip(): quantities
         for column, cells in texts.items()
-        if column.strip() and (quantities := _quantities(column, cells, rows))
+        if column.strip() and not _is_other_key(column, key) and (quantities := _quantities(column, cells, rows))
     }
     if not numeric:
         raise UfimError(f"The attribute table has no numeric column. Its columns are: {', '.join(frame.columns)}.")
@@ -95,14 +95,19 @@ def _item_column(texts: dict[str, list[str]], items: Collection[str]) -> str:
     return best
 
 
-def _quantities(column: str, cells: list[str], rows: list[int]) -> dict[int, str]:
-    """Each row's number as it was typed, without the unit that all share. Nothing for a column of text."""
+def _is_other_key(column: str, key: str) -> bool:
+    """Whether a column holds codes, such as a SKU beside a name. Beside "item name", "item" is an attribute."""
     from ufim.model.columns import part_of
 
+    return part_of(column) in ("item", "transaction") and (column, key) != ("item", "item name")
+
+
+def _quantities(column: str, cells: list[str], rows: list[int]) -> dict[int, str]:
+    """Each row's number as it was typed, without the unit that all share. Nothing for a column of text."""
     filled = {row: unicodedata.normalize("NFKC", cells[row]) for row in rows if cells[row].lower() not in MISSING}
     matches = {row: _QUANTITY.fullmatch(text.replace("−", "-").lower()) for row, text in filled.items()}
     units = [match[2] + (match[4] or "") for match in matches.values() if match and _decimal_marks([match[3]])]
-    if 2 * len(units) < len(filled) or part_of(column) in ("item", "transaction") or not units:
+    if 2 * len(units) < len(filled) or not units:
         return {}
     unit = Counter(units).most_common(1)[0][0]
     for row, match in matches.items():

@@ -115,6 +115,12 @@ def choose_columns(frame: pl.DataFrame, given: Columns, shape: str | None = None
         wide = _wide(sample, chosen)
         if shape == "wide" or _is_wide(sample, wide):
             return wide
+        long = _long(sample, chosen)
+        if _may_be_either(sample, wide, long):
+            advice = 'name it with item=. If each column is an item, use format="wide", or rename it'
+            problem = f"The table may be long or wide. If the column {shown(long.item)} names the items, {advice}."
+            raise UnclearColumns(problem, sample.columns, long)
+        return long
     return _long(sample, chosen)
 
 
@@ -192,6 +198,18 @@ def _is_wide(sample: pl.DataFrame, wide: Columns) -> bool:
     first = sample[(wide.transaction or items)[0]]
     repeated_ids = as_text(first).is_duplicated().any() and not _holds_chances(first)
     return not repeated_ids or all(_holds_chances(sample[name]) for name in items)
+
+
+def _may_be_either(sample: pl.DataFrame, wide: Columns, long: Columns) -> bool:
+    """Whether only header words make a table long: it has a row for each id, and nothing but values from 0 to 1."""
+    items = [name for name in sample.columns if name not in wide.named]
+    return (
+        len(sample) > 1
+        and long.item in items
+        and not _word(long.probability or "").startswith("prob")
+        and all(np.nanmax(np.abs(numbers(sample[name])), initial=0) <= 1 for name in items)
+        and bool(wide.transaction and sample.select(wide.transaction).is_unique().all())
+    )
 
 
 def _long(sample: pl.DataFrame, chosen: Columns) -> Columns:

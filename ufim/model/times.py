@@ -18,6 +18,7 @@ _DATES = (  # the spellings in one group look alike
     (r"[A-Za-z]{3}.*\d{4}", _MONTH_NAMES),
 )
 _CLOCKS = (" %H:%M:%S%.f", " %H:%M", "", " %H:%M:%S%.f%#z", " %H:%M%#z", " %I:%M:%S %p", " %I:%M %p")
+_SERIAL_OF_1970, _SERIAL_DAYS = 25_569, (25_569, 73_051)  # from 1970 to 2100
 _ADVICE = "Write times like 2024-01-31 or 2024-01-31 18:30."
 
 
@@ -37,13 +38,15 @@ def sortable(keys: pl.Series) -> pl.Series:
 
 
 def as_times(keys: pl.Series) -> pl.Series:
-    """Keys from `sortable` as times. Numbers may be Unix seconds or milliseconds, or dates like 20240131."""
+    """Keys from `sortable` as times. Numbers may be Unix times, a spreadsheet's serial days, or dates like 20240131."""
     if keys.dtype == pl.Datetime or not len(keys):
         return keys.cast(pl.Datetime("us"))
     if keys.dtype.is_numeric():
         days = as_text(keys).str.to_datetime("%Y%m%d", time_unit="us", strict=False)
         if keys.is_between(1e7, 3e7).all() and not days.has_nulls():
             return days
+        if keys.is_between(*_SERIAL_DAYS).all():  # to the second, since 06:00 may be stored as 05:59:59.9999
+            return (((keys.cast(pl.Float64) - _SERIAL_OF_1970) * 86_400).round() * 1e6).cast(pl.Int64).cast(days.dtype)
         for least, microseconds in ((1e8, 1e6), (1e11, 1e3)):
             if (keys >= least).any() and (keys.cast(pl.Float64).abs() < least * 1e3).all():
                 return (keys * microseconds).cast(pl.Int64).cast(pl.Datetime("us"))
