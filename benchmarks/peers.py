@@ -23,7 +23,7 @@ PATIENCE = 60
 Answer = dict[frozenset[str], float]
 
 # The peers would not end at the workloads' own thresholds. These give, on each, about so many itemsets.
-SIZES = {"PAMI": 500, "mlxtend": 5_000, "pyfim": 200_000}
+SIZES = {"PAMI": 200, "mlxtend": 5_000, "pyfim": 200_000}
 
 
 def pami(path: Path, min_count: float, rows: int) -> tuple[float, Answer]:
@@ -79,8 +79,8 @@ def race(workload: Workload, peer: str, path: Path) -> str:
         try:
             theirs, answer = pool.apply_async(PEERS[peer], (path, min_count, len(db))).get(PATIENCE)
         except multiprocessing.TimeoutError:
-            return f"{row} stopped at {PATIENCE} | | |"
-    return f"{row} {theirs:.3f} | {theirs / ours:.1f}x | {_agreement(found.to_dict(), answer)} |"
+            return f"{row} stopped at {PATIENCE} | over {PATIENCE / ours:,.0f}x | |"
+    return f"{row} {theirs:.3f} | {theirs / ours:,.1f}x | {_agreement(found.to_dict(), answer)} |"
 
 
 def _agreement(ours: Answer, theirs: Answer) -> str:
