@@ -19,7 +19,7 @@ from workloads import timed
 import ufim
 from ufim.formats import FORMATS, to_bytes
 
-SMALL, MIN_SUPPORT = 1_000, 0.001
+SMALL = 1_000
 
 
 def long_table(db: ufim.Database) -> pl.DataFrame:
@@ -57,8 +57,8 @@ def shapes(size: int) -> Iterator[tuple[str, str, str]]:
 
 
 def features(size: int, folder: Path) -> Iterator[tuple[str, Callable[[], Any]]]:
-    db = ufim.generate(size)
-    found, cells = ufim.mine(db, min_support=MIN_SUPPORT), long_table(db)
+    db, share = ufim.generate(size), max(1 / size, 0.0001)
+    found, cells = ufim.mine(db, min_support=share), long_table(db)
     text = to_bytes(db, "csv")
     (folder / "data.csv").write_bytes(text)
     yield "generate", partial(ufim.generate, size)
@@ -67,7 +67,7 @@ def features(size: int, folder: Path) -> Iterator[tuple[str, Callable[[], Any]]]
     yield "read Parquet", partial(ufim.read, to_bytes(db, "parquet"))
     yield "from_frame, Polars", partial(ufim.Database.from_frame, cells)
     yield "from_frame, pandas", partial(ufim.Database.from_frame, cells.to_pandas())
-    yield "mine", partial(ufim.mine, db, min_support=MIN_SUPPORT)
+    yield "mine", partial(ufim.mine, db, min_support=share)
     for format in FORMATS:
         yield f"write the database as {format}", partial(to_bytes, db, format)
     for format in FORMATS:
@@ -75,20 +75,20 @@ def features(size: int, folder: Path) -> Iterator[tuple[str, Callable[[], Any]]]
     for convert in (found.to_pandas, found.to_polars, found.to_dict):
         yield convert.__name__, convert
     yield "rules", partial(ufim.rules, db, found, min_confidence=0.5)
-    yield "explain", partial(ufim.explain, db, db.names_of(np.argsort(db.item_supports)[-2:]), min_support=MIN_SUPPORT)
-    command = [Path(sys.executable).with_name("ufim"), "mine", folder / "data.csv", f"--min-support={MIN_SUPPORT}"]
+    yield "explain", partial(ufim.explain, db, db.names_of(np.argsort(db.item_supports)[-2:]), min_support=share)
+    command = [Path(sys.executable).with_name("ufim"), "mine", folder / "data.csv", f"--min-support={share}"]
     yield "`ufim mine`, whole process", partial(subprocess.run, command, check=True, capture_output=True)
 
 
 def main(large: int = 1_000_000) -> None:
     with tempfile.TemporaryDirectory() as name:
         file, reference = Path(name, "shape.txt"), Path(name, "long.csv")
-        for size in (large // 10, large):
+        for size, rounds in ((large // 10, 15), (large, 3)):
             print(f"| {size:,} transactions | `ufim.read` | `read_csv` | Ratio |\n|---|--:|--:|--:|")
             for shape, text, long in shapes(size):
                 file.write_text(text)
                 reference.write_text(long)
-                ours, theirs = timed(ufim.read, file, rounds=7)[0], timed(pl.read_csv, reference, rounds=7)[0]
+                ours, theirs = timed(ufim.read, file, rounds=rounds)[0], timed(pl.read_csv, reference, rounds=rounds)[0]
                 print(f"| {shape} | {ours * 1e3:,.0f} ms | {theirs * 1e3:,.0f} ms | {ours / theirs:.1f}x |", flush=True)
             print()
         small, big = ({what: timed(work)[0] for what, work in features(size, Path(name))} for size in (SMALL, large))

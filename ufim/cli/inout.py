@@ -17,9 +17,9 @@ ROWS_ON_A_TERMINAL = 50
 
 def load(file: str, reading: Reading, report: Reporter) -> "Database":
     from ufim.formats import read, recognise
-    from ufim.formats.sources import unpacked
+    from ufim.formats.sources import content_of
 
-    data = unpacked(sys.stdin.buffer.read() if file == "-" else file)
+    data = content_of(sys.stdin.buffer.read() if file == "-" else file, reading.encoding)
     options = {"format": reading.format, "encoding": reading.encoding, **reading.columns}
     db = read(data, attributes=reading.attributes, progress=report, **options)
     if not report.quiet:

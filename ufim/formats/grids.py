@@ -119,9 +119,12 @@ class Grid:
         # Polars fills up short rows, and may join lines at a stray quote. Counting shows that it did neither.
         characters = np.frombuffer(data, np.uint8)
         separators = np.count_nonzero(characters == ord(separator))
+        expected = (table.width - 1) * len(table)
         if quoted:
-            separators -= sum(int(column.str.count_matches(separator, literal=True).sum()) for column in texts)
-            spaced = any(column.str.contains('^ +"').any() for column in texts)  # Polars sees no quote after a space
+            if separators != expected or table.to_series(-1).has_nulls():
+                separators -= sum(int(column.str.count_matches(separator, literal=True).sum()) for column in texts)
+            padded = (column for column in texts if column.str.starts_with(" ").any())
+            spaced = any(column.str.contains('^ +"').any() for column in padded)  # Polars sees no quote after a space
             if spaced or np.count_nonzero(characters[:-1] == ord("\n")) + 1 != len(table):
                 return None
         named = {}
@@ -132,7 +135,7 @@ class Grid:
                 named[name] = column.fill_null("") if column.has_nulls() and name not in chances else column
             elif column.null_count() < len(table):
                 return None
-        return pl.DataFrame(named) if separators == (table.width - 1) * len(table) > 0 else None
+        return pl.DataFrame(named) if separators == expected > 0 else None
 
 
 def sketch(head: list[Line], named: Sequence[str] = ()) -> Sketch:

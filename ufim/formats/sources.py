@@ -18,9 +18,6 @@ from ufim.formats.errors import LineError
 from ufim.model.errors import UfimError
 from ufim.model.values import shown
 
-Source = str | PathLike[str] | bytes | IO[Any]
-"""A path, the bytes of a file, or an open file."""
-
 MAX_UNPACKED = 2_000_000_000
 GZIP, PARQUET, XLSX, XLS = b"\x1f\x8b", b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -35,18 +32,20 @@ class Content(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
+Source = str | PathLike[str] | bytes | IO[Any] | Content
+"""A path, the bytes of a file, an open file, or what `content_of` made of one."""
+
+
 def content_of(source: Source, encoding: str | None) -> Content:
-    data = unpacked(source)
+    if isinstance(source, Content):
+        return source
+    data = _bytes_of(source)
+    data = _gunzipped(data) if data.startswith(GZIP) else data
     if data.startswith(PARQUET) and b"\0" in data:
         return Content(_parquet(data))
     if data.startswith((XLSX, XLS)):
         return _worksheet(data)
     return Content(Decoder(encoding).decode(data, final=True))
-
-
-def unpacked(source: Source) -> bytes:
-    data = _bytes_of(source)
-    return _gunzipped(data) if data.startswith(GZIP) else data
 
 
 class Decoder:
@@ -81,7 +80,7 @@ def unpacking() -> Iterator[None]:
         raise UfimError("The gzip file is damaged or cut short.") from None
 
 
-def _bytes_of(source: Source) -> bytes:
+def _bytes_of(source: Any) -> bytes:
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source)
     if not isinstance(source, str | PathLike):

@@ -26,8 +26,8 @@ class Cells(NamedTuple):
 def ordered(id_of_code: Ids, stretches: Sequence[Stretch]) -> Cells:
     """Sort each transaction by item. Zeros drop out, and of an item's repeats the highest stays."""
     lengths, ids, chances, repeats = zip(*mapped(partial(_ordered, id_of_code), stretches), strict=True)
-    all_lengths, all_ids, all_chances = mapped(np.concatenate, [lengths, ids, chances])
-    return Cells(offsets_of(all_lengths), all_ids, all_chances.astype(np.float64, copy=False), sum(repeats))
+    all_ids, all_chances = mapped(np.concatenate, [ids, chances]) if len(ids) > 1 else (ids[0], chances[0].copy())
+    return Cells(offsets_of(np.concatenate(lengths)), all_ids, all_chances.astype(np.float64, copy=False), sum(repeats))
 
 
 def _ordered(id_of_code: Ids, stretch: Stretch) -> tuple[Ints, Ids, Floats, int]:
@@ -37,7 +37,7 @@ def _ordered(id_of_code: Ids, stretch: Stretch) -> tuple[Ints, Ids, Floats, int]
     if not chances.all():
         present = np.flatnonzero(chances)
         keys, codes, chances = keys.take(present), codes.take(present), chances.take(present)
-    ids = id_of_code.take(codes)
+    ids: Ids = id_of_code.take(np.asarray(codes))
     keys += ids
     if (keys[1:] <= keys[:-1]).any():
         order = np.argsort(keys, kind="stable")

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ufim.model.arrays import Floats, Ids, Ints
+from ufim.model.arrays import Floats, Ids, Ints, offsets_of
 from ufim.model.cells import stretch_bounds
 from ufim.model.columns import SAMPLE_ROWS, Columns, choose_columns
 from ufim.model.database import Database
@@ -129,8 +129,10 @@ def _without_gaps(chances: Floats, codes: Ids) -> tuple[Floats, list[str]]:
 
 def _run_starts(columns: list[pl.Series]) -> Ints:
     """Where each run of equal rows starts. Work on a sorted table is done once for each run."""
-    ends = [np.cumsum(column.rle().struct.field("len").to_numpy(), dtype=np.int64) for column in columns]
-    return np.r_[0, ends[0] if len(ends) == 1 else np.unique(np.concatenate(ends))][:-1]
+    starts = np.zeros(len(columns[0]) + 1, bool)
+    for column in columns:
+        starts[offsets_of(column.rle().struct.field("len").to_numpy())] = True
+    return np.flatnonzero(starts[:-1])
 
 
 def _transactions(frame: pl.DataFrame, key: tuple[str, ...]) -> tuple[Ids, pl.DataFrame]:
