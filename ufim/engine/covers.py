@@ -4,17 +4,22 @@ Each frame lists the earlier ones that hold its prefix. Those found since it ope
 """
 
 from ufim.engine.compiling import inlined, kernel
-from ufim.engine.state import Covers, Record, Records
+from ufim.engine.rows import sort_pairs
+from ufim.engine.state import Covers, Record, Records, Scratch
 from ufim.model.arrays import Ints
 
 _SIGNATURE_BITS = 63
 
 
 @kernel
-def remember(covers: Covers, status: Record, path: Ints) -> None:
+def remember(covers: Covers, status: Record, path: Ints, scratch: Scratch) -> None:
+    items = scratch.picked[: len(path)]
+    for place, item in enumerate(path):
+        scratch.keys[place] = items[place] = item
+    sort_pairs(scratch.keys, items)
     found = covers.sets[status.sets]
     found.signature, found.first = 0, status.members
-    for item in path:
+    for item in items:
         member = covers.members[status.members]
         member.item, member.owner, member.previous = item, status.sets, covers.latest[item]
         covers.latest[item] = status.members
@@ -50,15 +55,17 @@ def is_covered(covers: Covers, frame: Record, candidates: Records) -> bool:
     for candidate in candidates:
         wanted |= _bit(candidate.item) if candidate.support > 0 else 0
     for listed in covers.lists[frame.covers : frame.covers_end]:
-        if covers.sets[listed].signature & wanted == wanted:
-            held = 0
-            while held < len(candidates) and (
-                candidates[held].support == 0 or _holds(covers, listed, candidates[held].item)
-            ):
-                held += 1
-            if held == len(candidates):
-                return True
+        if covers.sets[listed].signature & wanted == wanted and holds_all(covers, listed, candidates):
+            return True
     return False
+
+
+@kernel
+def holds_all(covers: Covers, listed: int, candidates: Records) -> bool:
+    missing = len(candidates)
+    while missing and (candidates[missing - 1].support == 0 or _holds(covers, listed, candidates[missing - 1].item)):
+        missing -= 1
+    return missing == 0
 
 
 @inlined
@@ -72,7 +79,8 @@ def _holds(covers: Covers, listed: int, item: int) -> bool:
     signed = found.signature & _bit(item) != 0
     if len(covers.latest) <= _SIGNATURE_BITS or not signed:
         return signed
-    held = False
-    for member in covers.members[found.first : found.end]:
-        held |= member.item == item
-    return held
+    first, count = found.first, found.end - found.first
+    while count > 1:
+        first += count // 2 * (covers.members[first + count // 2].item <= item)
+        count -= count // 2
+    return covers.members[first].item == item

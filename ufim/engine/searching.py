@@ -33,7 +33,13 @@ def search(task: Task, progress: Progress = silent) -> Itemsets:
             root = Root(task, census, crew, task.least_support)
             # What `maximal` prunes depends on all that was found before.
             return _gather(task, root, _walk(root, crew, 1 if query.maximal else crew.size), crew)
-        found = _best(task, census, crew, min(query.top, query.limit + 1))
+        try:
+            found = _best(task, census, crew, min(query.top, query.limit + 1))
+        except TooManyItemsets as flood:
+            raise UfimError(
+                f"More than {flood.limit:,} itemsets tie for a place in the top, or nearly do. "
+                "Lower top or min_len, or ask for maximal itemsets instead."
+            ) from None
     if len(found) > query.limit:
         raise TooManyItemsets(query.limit)
     return found

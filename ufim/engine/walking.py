@@ -122,7 +122,7 @@ def _visit_next(job: Job, own: Walker, frame: Record) -> bool:
     settings, length = job.settings[0], frame.length + 1
     while True:
         turn = _claim(job, own, frame)
-        if turn >= frame.size:
+        if turn >= frame.size or (settings.maximal and _rest_is_covered(own, frame, turn)):
             frame.child = -1
             return False
         frame.child = _child_at(job, frame, turn)
@@ -134,6 +134,13 @@ def _visit_next(job: Job, own: Walker, frame: Record) -> bool:
                 report(own, length, child.support)
             if (valid and settings.maximal) or branching.extensible(job, own, frame):
                 return True
+
+
+@inlined
+def _rest_is_covered(own: Walker, frame: Record, turn: int) -> bool:
+    """Whether the latest maximal itemset, if it was found below this frame, holds all the children that are left."""
+    latest, rest = own.status[0].sets - 1, own.candidates[frame.first : frame.first + frame.size - turn]
+    return latest >= frame.first_new_set and covers.holds_all(own.covers, latest, rest)
 
 
 @inlined
@@ -178,4 +185,4 @@ def _close(job: Job, own: Walker, frame: Record) -> None:
         alone = frame.covers == frame.covers_end and frame.first_new_set == status.sets
         if alone and budgets.first_unmet(job, own, frame.length) < 0:
             report(own, frame.length, frame.support)
-            covers.remember(own.covers, status, own.path[: frame.length])
+            covers.remember(own.covers, status, own.path[: frame.length], own.scratch)
