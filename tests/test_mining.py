@@ -68,6 +68,10 @@ def test_one_long_certain_transaction():
     assert len(ufim.mine(db, min_count=1, min_len=59)) == 61
 
 
+def test_one_long_uncertain_transaction_has_one_maximal_itemset():
+    assert ufim.mine(make([dict.fromkeys(range(900), 0.9999)]), min_count=0.5, maximal=True).lengths.tolist() == [900]
+
+
 def test_the_limit_counts_valid_itemsets():
     db = make([range(60)], attributes={"v": {item: item for item in range(60)}})
     assert len(ufim.mine(db, min_count=1, where="sum(v) <= 3", limit=9)) == 9

@@ -6,7 +6,6 @@ from dataclasses import replace
 from ufim.model.algorithms import choose_algorithm
 from ufim.model.arrays import Floats, Ints
 from ufim.model.database import Database
-from ufim.model.errors import UfimError
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
 from ufim.model.query import DEFAULT_LIMIT, Query
@@ -53,8 +52,6 @@ def mine(
     >>> list(mine(db, min_count=1))
     [('b',), ('a',), ('a', 'b')]
     """
-    if not isinstance(db, Database):
-        raise UfimError("mine takes a Database. Make one with ufim.read, Database.from_frame or from_transactions.")
     query = Query(
         min_support=min_support,
         min_count=min_count,

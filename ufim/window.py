@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from numbers import Integral, Real
 from typing import Any
@@ -115,12 +115,9 @@ class Window:
 
     def mine(self, *, progress: Progress = silent, **keywords: Any) -> Itemsets:
         """The frequent itemsets of the window. UF-streaming's have an `upper_bound` column, and `undecided` ones."""
-        known = [each.name for each in fields(Query)]
         if "algorithm" in keywords and str(keywords.pop("algorithm")).lower() != self.algorithm:
             raise UfimError(f"This window runs {self.algorithm}. Choose the algorithm as in Window(2, algorithm=…).")
-        if unknown := sorted(set(keywords) - set(known)):
-            raise UfimError(f'mine has no keyword "{unknown[0]}".{suggestion(unknown[0], known)}')
-        query = Query(**keywords)
+        query = Query.of(keywords)
         self._check_query(query)
         db = self.database
         named = (*query.include, *query.exclude)

@@ -10,11 +10,12 @@ import numpy as np
 
 from ufim.mining import answer
 from ufim.model import distribution
+from ufim.model.algorithms import choose_algorithm
 from ufim.model.arrays import Floats, Ints
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.progress import Progress, silent
-from ufim.model.query import Query
+from ufim.model.query import Query, names_in
 from ufim.model.task import Task
 from ufim.model.tolerances import least_reaching
 
@@ -103,14 +104,18 @@ class Explanation:
         return f"<pre>{escape(repr(self))}</pre>"
 
 
-def explain(db: Database, items: Iterable[Any], *, progress: Progress = silent, **keywords: Any) -> Explanation:
+def explain(
+    db: Database, items: Iterable[Any], *, algorithm: str = "auto", progress: Progress = silent, **keywords: Any
+) -> Explanation:
     """Why these items are, or are not, in the exact result of `ufim.mine` with the same keywords.
 
     >>> db = Database.from_transactions([{"a": 0.9, "b": 0.8, "c": 0.2}, {"a": 0.5, "b": 1.0}])
     >>> explain(db, ["a", "c"], min_count=1).sentence
     '{a, c} is too rare: its expected support 0.18 is below 1, and its subset {c}, at 0.2, already is.'
     """
-    task, ids = Task(db, Query(**keywords)), db.ids_of([items] if isinstance(items, str) else items)
+    task, ids = Task(db, Query.of(keywords)), db.ids_of(names_in(items))
+    if choose_algorithm(algorithm, task).approximate:
+        raise UfimError(f"{algorithm} is approximate, and only an exact result can be explained. Leave algorithm out.")
     if not ids:
         raise UfimError("Name at least one item to explain.")
     facts = replace(_facts(task, ids), verdicts=tuple(_verdicts(task, ids)))

@@ -1,12 +1,12 @@
 """What a user asks for, checked on its own, before it meets any data."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Self
 
-from ufim.model.errors import UfimError
+from ufim.model.errors import UfimError, suggestion
 
 DEFAULT_LIMIT = 10_000_000
 
@@ -27,9 +27,17 @@ class Query:
     max_len: int | None = None
     limit: int = DEFAULT_LIMIT
 
+    @classmethod
+    def of(cls, keywords: Mapping[str, Any]) -> Self:
+        """From keywords that a user typed, where a misspelt one is their mistake."""
+        known = [each.name for each in fields(cls)]
+        if unknown := sorted(set(keywords) - set(known)):
+            raise UfimError(f'There is no keyword "{unknown[0]}" here.{suggestion(unknown[0], known)}')
+        return cls(**keywords)
+
     def __post_init__(self) -> None:
         for name in ("include", "exclude"):
-            object.__setattr__(self, name, _names(getattr(self, name)))
+            object.__setattr__(self, name, names_in(getattr(self, name)))
         if not isinstance(self.where, str | None):
             raise UfimError('where must be text, such as "avg(price) <= 25".')
         object.__setattr__(self, "where", self.where if self.where and self.where.strip() else None)
@@ -74,7 +82,8 @@ class Query:
             )
 
 
-def _names(given: Any) -> tuple[str, ...]:
+def names_in(given: Any) -> tuple[str, ...]:
+    """One item or several, as text."""
     if given is None:
         return ()
     several = isinstance(given, Iterable) and not isinstance(given, str)

@@ -8,6 +8,7 @@ from ufim.model import tolerances
 from ufim.model.arrays import Floats, Ids, Ints, Mask
 from ufim.model.constraints import Budget
 from ufim.model.database import Database
+from ufim.model.errors import UfimError
 from ufim.model.query import Query
 from ufim.model.where import parse_where
 
@@ -16,6 +17,8 @@ class Task:
     """What every algorithm is given. Making one checks the query's names against the data."""
 
     def __init__(self, db: Database, query: Query) -> None:
+        if not isinstance(db, Database):
+            raise UfimError("The data must be a Database. Make one with ufim.read, from_frame or from_transactions.")
         self.db = db
         self.query = query
         self.constraints = parse_where(query.where or "", db.attributes)

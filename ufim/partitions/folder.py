@@ -47,7 +47,7 @@ def mine_folder(
     `min_probability` and `algorithm`. `scheduler` is the address of a Dask cluster whose workers see the folder.
     """
     options = {name: keywords.pop(name) for name in _READING if name in keywords}
-    query, folder = Query(**keywords), Path(folder).expanduser().absolute()
+    query, folder = Query.of(keywords), Path(folder).expanduser().absolute()
     if query.top is not None or query.min_probability is not None:
         refused = "top" if query.top else "min_probability"
         raise UfimError(f"A folder cannot be mined with {refused}: only expected support adds up over its parts.")
