@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 HEAD_LINES = 200
-BLOCK_CHARACTERS = 1 << 20
+BLOCK_CHARACTERS = 1 << 21
 NOISE = r"^(?:[\s,;\x00]*$|[#%](?:[^,;\t]|$)|@[A-Z]+(?:[=_]|$)|```|sep=.$|[\[\]]$)"
 """A trimmed line that holds no transaction: blank, a comment, SPMF's @ lines, a code fence, Excel's sep= line."""
 

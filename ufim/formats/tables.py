@@ -24,7 +24,7 @@ FORMULA = r"^'*(?:[=+@\t\r]|-[^0-9]|-.*[^0-9.])"
 """A cell that a spreadsheet would compute. It is written with an apostrophe in front, which reading takes off."""
 
 _BLANKS = ["", "-"]
-_COLUMNS_PER_BLOCK = 32  # each column costs some time in each block, so wider tables take larger blocks
+_COLUMNS_PER_BLOCK = 64  # each column costs some time in each block, so wider tables take larger blocks
 _ROWS_AT_ONCE = 50_000
 
 
