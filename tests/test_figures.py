@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -7,7 +9,8 @@ import ufim
 from tests import oracle, strategies
 from ufim.figures import profile, style
 from ufim.figures.distribution import distribution_figure
-from ufim.figures.lattice import result_lattice
+from ufim.figures.initials import initials
+from ufim.figures.lattice import FOUND, Node, lattice, result_lattice
 from ufim.figures.matrix import itemset_matrix
 from ufim.figures.network import item_network
 from ufim.figures.rules import rule_graph, rule_scatter
@@ -45,6 +48,21 @@ def test_figures_say_how_much_they_leave_out():
     assert itemset_matrix(found).layout.title.text.startswith("36 of 8,178")
     assert item_network(found).layout.title.text.startswith("70 of 8,178")
     assert result_lattice(found).layout.title.text.startswith("93 of 8,191")
+
+
+@pytest.mark.parametrize("count", [5, 6])
+def test_a_crowded_lattice_tells_its_nodes_apart_and_has_a_key(count):
+    names = ["brake pads", "brake pipes", "brake discs", "brake drums", "<b>brake</b>", "brake fluid"][:count]
+    figure = lattice([Node(each, FOUND) for size in range(count) for each in combinations(names, size + 1)])
+    labels = figure.data[-1].text
+    assert len(set(labels)) == 2**count - 1
+    written = " ".join([*labels, *(note.text for note in figure.layout.annotations)])
+    assert all(style.plain(name) in written for name in names)
+
+
+@given(st.lists(st.text("ab B1-", min_size=1), unique=True))
+def test_no_two_names_share_their_initials(names):
+    assert len(set(initials(names).values())) == len(names)
 
 
 def test_the_matrix_has_a_dot_for_each_item_of_each_itemset():

@@ -1,12 +1,14 @@
 import shlex
 import socket
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
 import ufim
 from ufim.ui.equivalent import reading_code, shell_command
 from ufim.ui.launch import launch
+from ufim.ui.running import reporting
 from ufim.ui.server import same_origin_only
 from ufim.ui.state import Dataset
 from ufim.ui.visitors import Visitor, close_departed
@@ -67,6 +69,13 @@ def test_a_session_is_closed_once_its_visitor_has_been_gone_for_a_while():
     runtime._session_mgr = SimpleNamespace(get_session_info=lambda session: None)
     assert close_departed(runtime, visitors, now=100, patience=60)
     assert closed == ["long gone"] and visitors == {"here": Visitor(100), "just left": Visitor(90)}
+
+
+def test_probabilities_report_to_the_page_that_asks_for_them(monkeypatch):
+    found = ufim.mine(ufim.Database.from_transactions([["a"]]), min_count=1, min_probability=0.5)
+    monkeypatch.setattr("ufim.engine.probabilities", lambda found, progress: progress(0.5, "Counting"))
+    with pytest.raises(InterruptedError):
+        reporting(found, Mock(side_effect=InterruptedError)).to_polars(probabilities=True)
 
 
 def test_names_stay_text_in_the_equivalent_code():

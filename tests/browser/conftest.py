@@ -6,15 +6,26 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import PIPE
 from urllib.parse import urlsplit
 
 import pytest
 
 from tests.browser.driving import open_page, wait_for_server
 
-# The server's own connections are watched from inside it, by an audit hook.
+# The server's own connections are watched from inside it, by an audit hook. For each item name on its standard input,
+# it also says on its standard output whether a database with that item is still in memory.
 SERVER = """
-import sys
+import gc, sys, threading
+
+def answer():
+    for name in map(str.strip, sys.stdin):
+        gc.collect()
+        held = any(type(each).__name__ == "Database" and name in each.items for each in gc.get_objects())
+        print(held, file=sys.__stdout__, flush=True)
+
+sys.stdout = sys.stderr
+threading.Thread(target=answer, daemon=True).start()
 
 def watch(event, args):
     if event == "socket.connect" and isinstance(args[1], tuple) and args[1][0] != "127.0.0.1":
@@ -31,8 +42,12 @@ launch(port=0, browser=False)
 @dataclass
 class Server:
     url: str
-    pid: int
+    process: subprocess.Popen
     log: Path
+
+    def holds(self, item):
+        print(item, file=self.process.stdin, flush=True)
+        return {"True": True, "False": False}[self.process.stdout.readline().strip()]
 
 
 def missing(reason):
@@ -61,12 +76,14 @@ def server(browser, tmp_path_factory):
     log = folder / "log.txt"
     env = {**os.environ, "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "10"}
     with log.open("w") as output:
-        process = subprocess.Popen([sys.executable, "-c", SERVER], cwd=folder, env=env, stdout=output, stderr=output)
+        process = subprocess.Popen(
+            [sys.executable, "-c", SERVER], cwd=folder, env=env, stdin=PIPE, stdout=PIPE, stderr=output, text=True
+        )
     try:
-        yield Server(wait_for_server(process, log), process.pid, log)
+        yield Server(wait_for_server(process, log), process, log)
     finally:
         process.kill()
-        process.wait()
+        process.communicate()
 
 
 @pytest.fixture

@@ -35,6 +35,12 @@ def test_the_builder_and_the_text_stay_in_step(visit):
     expect(text).to_have_value("avg(Temprature) < 3")
 
 
+def test_the_language_is_explained_where_it_is_typed(visit):
+    body = press(visit("constraints"), "How to write it").get_by_test_id("stPopoverBody")
+    expect(body).to_contain_text("Join several with and")
+    expect(body).to_contain_text("The attributes of this data: Temperature.")
+
+
 def test_each_view_of_an_example(visit):
     page = choose(visit("constraints"), "Example", "Example 4.1")
     shows(page, "Erratum: The thesis gives c an expected support of 1.4")
@@ -45,3 +51,10 @@ def test_each_view_of_an_example(visit):
     shows(page, "The {e}-projected tree is never built")
     page.keyboard.press("End")
     shows(page, "3 checks made, 6 skipped and 2 projections never built")
+
+
+def test_each_view_says_what_to_try_when_nothing_is_frequent(visit):
+    page = fill(press(visit("constraints"), "minsup ="), "Minimum count", 99)
+    page.keyboard.press("Escape")
+    for view in ("Class and order", "Lattice", "Strategies", "Results"):
+        expect(press(page, view, "radio").locator(".ufim-note")).to_contain_text("Lower")

@@ -7,11 +7,12 @@ import json
 import shlex
 import subprocess
 import sys
+import time
 
 import pytest
 
 from tests import oracle
-from tests.browser.driving import choose, download, edit_first_row, fill, go_to, press, settle, upload
+from tests.browser.driving import PATIENCE_MS, choose, download, edit_first_row, fill, go_to, press, settle, upload
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=60_000)
@@ -117,11 +118,44 @@ def test_from_upload_to_download(visit, tmp_path):
 
 def test_a_bad_upload_leaves_the_data_alone(visit):
     page = upload(visit("data"), "good.txt", b"a:0.9 b:0.8\nb:0.5\n")
+    upload(page, "prices.csv", b"item,price\nz,1\n", "Item attributes (optional)")
+    expect(page.locator(".ufim-error")).to_have_count(1)
     upload(page, "bad.txt", b"a:0.9 b:0.8\nb:7\n")
     expect(page.locator(".ufim-error")).to_contain_text("Line 2")
-    upload(page, "prices.csv", b"item,price\nz,1\n", "Item attributes (optional)")
-    expect(page.locator(".ufim-error")).to_have_count(2)
     expect(page.locator(".ufim-name")).to_have_text("good.txt")
+
+
+def test_attributes_wait_for_their_transactions(visit):
+    page = upload(visit("data"), "species.csv", b"item,mass\nwren,9\n", "Item attributes (optional)")
+    expect(page.locator(".ufim-note")).to_contain_text("wait for your transactions")
+    upload(page, "heard.csv", DETECTIONS.encode())
+    expect(page.locator(".ufim-note")).to_contain_text("wait for the transactions above")
+    expect(page.locator(".ufim-error")).to_have_count(0)
+    choose(page, "Transaction columns", "start")
+    expect(page.locator(".ufim-facts")).to_contain_text("1 attribute")
+
+
+def test_the_doors_show_their_whole_labels(visit):
+    clipped = """doors => doors.filter(door => getComputedStyle(door).overflowX != "visible").length"""
+    labels = visit().locator(".st-key-doors a :is(span:has(p), div, p)")
+    assert labels.count() >= 7 and labels.evaluate_all(clipped) == 0
+
+
+def test_a_switch_without_a_label_still_has_its_help(visit):
+    page = visit("trees")
+    page.get_by_test_id("stTooltipIcon").locator("visible=true").nth(1).hover()
+    expect(page.get_by_test_id("stTooltipContent")).to_contain_text("U-Apriori: count candidates")
+
+
+def test_a_departed_visitors_data_is_released(visit, server):
+    page = press(go_to(paste(visit("data"), "departing:0.9"), "Streams"), "My data", "radio")
+    press(go_to(page, "Trees"), "My data", "radio")
+    assert server.holds("departing")
+    page.close()
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while server.holds("departing"):
+        assert time.monotonic() < deadline
+        time.sleep(1)
 
 
 def test_two_visitors_never_see_each_others_data(visit):

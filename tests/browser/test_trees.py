@@ -82,6 +82,13 @@ def test_the_keyboard_drops_no_press_and_the_step_is_kept(trees):
     assert trees.evaluate(OVERFLOWING) == []
 
 
+def test_full_screen_fills_the_screen_and_still_steps(trees):
+    trees.get_by_role("button", name="Full screen").click()
+    trees.wait_for_function("document.fullscreenElement")
+    keys(trees, "ArrowRight")
+    assert at_step(trees, 2).locator(".player").bounding_box()["height"] == trees.evaluate("innerHeight")
+
+
 def test_practice_waits_for_an_answer_and_explains_it(trees):
     trees.get_by_role("button", name="Practice").click()
     keys(trees, *["ArrowRight"] * 12)

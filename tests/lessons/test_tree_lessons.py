@@ -98,3 +98,9 @@ def test_names_stay_text():
         assert lesson.to_html().count("</script>") == 1 and "<u>x" not in lesson.to_html()
     (tree, *_) = [step.tree for step in trace(db, min_count=1) if isinstance(step, TreeStarted)]
     assert set(names) <= set(ElementTree.fromstring(draw_tree(tree).to_svg()).itertext())
+
+
+def test_a_lesson_that_finds_nothing_says_what_to_try():
+    db = SAMPLES["example-4.3"].load()
+    for lesson in (apriori_lesson(db, min_count=99), constraint_lesson(db, min_count=1, where="avg(Temperature) > 99")):
+        assert "Try a lower minsup" in lesson.frames[-1].sentence

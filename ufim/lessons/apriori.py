@@ -88,7 +88,7 @@ class _Levels:
             f"{counted(self.work[CANDIDATES], 'candidate')} and {counted(self.work[_SCANS], 'scan')} of the data. "
             f"UF-growth needs {counted(self.rival[_SCANS], 'scan')} and {counted(self.rival[TREES], 'tree')}."
         )
-        yield self._frame("stop", sentence, stop="Result")
+        yield self._frame("stop", sentence + " Try a lower minsup." * (not self.found), stop="Result")
 
     def _opening(self) -> str:
         if self.size == 1:

@@ -102,7 +102,7 @@ class _Mining(Mining):
         return (
             f"Done: {counted(len(self.found), 'valid frequent itemset')}, with {counted(self.checks, 'check')} made, "
             f"{self.skipped} skipped and {counted(self.spared, 'projection')} never built."
-        )
+        ) + " Try a lower minsup or a looser constraint." * (not self.found)
 
     def aside(self, fresh: bool) -> list[Panel]:
         results = results_panel(self.found, fresh=fresh, title="Valid and frequent")

@@ -47,11 +47,13 @@ def _frame(history: History, picture: TimelinePicture, at: int) -> Frame:
         if at
         else ". Each column below is one window: play to watch it slide."
     )
+    if not picture.rows:
+        sentence += " None is frequent in any window: try a lower minsup."
     held = f"{number(moment.weight)} {'weighted ' * bool(stream.decay)}transaction{'s' * (moment.weight != 1)}"
     arithmetic = f"minsup = {number(moment.min_count)} of {held}"
     if share := history.query.min_support:
         arithmetic = f"minsup = {number(100 * share)}% × {held} = {number(moment.min_count)}"
-    title = f"The stream, and the {counted(len(picture.rows), 'itemset')} that stand out most"
+    title = "The stream" + f", and the {len(picture.rows)} itemsets that stand out most" * (len(picture.rows) > 1)
     return Frame(
         f"Batches {stream.batches[0].name} to {stream.batches[-1].name}",
         (),

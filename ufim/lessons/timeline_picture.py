@@ -84,9 +84,6 @@ class TimelinePicture:
             yield _text(self._x(at + 0.5), _LINES_BOTTOM + 16, names[at], "middle", MUTED)
 
     def _heat(self) -> Iterator[str]:
-        if not self.rows:
-            middle = (_LEFT + _RIGHT) / 2
-            yield _text(middle, 150, "No itemset is frequent in any window. Lower the threshold.", "middle")
         for row, (names, supports) in enumerate(self.rows.items()):
             top = _HEAT_TOP + row * self.row_height
             multiples = supports / np.where(self.thresholds, self.thresholds, 1)

@@ -179,6 +179,7 @@ class _Stream:
             f"minsup = {number(truth.task.min_count)}. "
         )
         sentence += "The rest lost support in batches where they were below preMinsup." if missed else "None is missed."
+        sentence += " Try a lower minsup." * (not len(truth))
         frame = self._stream_frame("answer", sentence, left=_sums_panel(sums), stop=f"Answer {self.at + 1}")
         yield replace(frame, phase=phase, aside=[results_panel(missed, title="Missed")] * bool(missed))
 

@@ -31,7 +31,7 @@ def where_box(data: Dataset, room: Any) -> str:
     """The text form. Until the visitor has written a constraint, it shows one that suits the data."""
     # Streamlit never lets go of a callback, so this one holds the settings and not the data.
     key, settings = f"where-text-{data.key}", data.settings
-    st.session_state[key] = settings.get("where", "").strip() or str(_starter(data.db, ()))
+    st.session_state[key] = settings.get("where", "").strip() or str(starter(data.db, ()))
     text: str = room.text_input(
         "Constraint",
         key=key,
@@ -55,7 +55,7 @@ def builder(data: Dataset, constraints: Sequence[Constraint]) -> Constraint:
         icon=":material/add:",
         type="tertiary",
         on_click=_write,
-        args=(data, [*constraints, _starter(data.db, constraints)], len(constraints)),
+        args=(data, [*constraints, starter(data.db, constraints)], len(constraints)),
         help="An itemset is valid when it meets all the constraints.",
     )
     focus: int = st.session_state.get("constraint-in-focus", 0)
@@ -98,7 +98,7 @@ def _write(data: Dataset, constraints: Sequence[Constraint], focus: int) -> None
     st.session_state["constraint-in-focus"] = focus
 
 
-def _starter(db: Database, present: Sequence[Constraint]) -> Constraint:
+def starter(db: Database, present: Sequence[Constraint]) -> Constraint:
     """A new constraint, on an attribute that none uses yet if there is one."""
     attribute = min(db.attributes, key=[each.attribute for each in present].count)
     return centred(db, Constraint("max" if present else "avg", attribute, "<=", 0))

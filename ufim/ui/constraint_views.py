@@ -62,6 +62,8 @@ def results_view(data: Dataset, task: Task, focus: Constraint) -> None:
 
 def classes_view(data: Dataset, task: Task, focus: Constraint) -> None:
     frequent = _frequent(task)
+    if frequent is not None and not len(frequent):
+        show_notes(frequent)
     for at, constraint in enumerate(task.constraints):
         story = class_story(constraint, task.db.attributes)
         with st.container(border=True):
@@ -70,7 +72,7 @@ def classes_view(data: Dataset, task: Task, focus: Constraint) -> None:
                 facts({f"is {story.name}": str(constraint)})
                 say(f"{story.meaning} {story.why}")
                 say(f"The order R goes by {story.direction} {constraint.attribute}. {story.shortcut}")
-                if frequent is not None:
+                if frequent:
                     kept = int(meeting(frequent, [constraint]).sum())
                     say(
                         f"Selectivity {_share(kept, frequent)}: "
@@ -122,7 +124,10 @@ def lattice_view(data: Dataset, task: Task, focus: Constraint) -> None:
         lambda progress: visits(Task(db.over(items), task.query), algorithm, progress),
     )
     fates = Counter(visit.fate for visit in seen.values())
-    facts({fate.lower(): str(fates[fate]) for fate in Fate})
+    with st.container(horizontal=True, vertical_alignment="center"):
+        facts({fate.lower(): str(fates[fate]) for fate in Fate})
+        if not fates[Fate.KEPT]:
+            say("Lower minsup, loosen the constraint, or pick other items.", "note")
     chart(figures.pruning_lattice(seen), "lattice")
 
 
@@ -130,6 +135,8 @@ def strategies_view(data: Dataset, task: Task, focus: Constraint) -> None:
     results = run("constraints-trials", (task.db, task.query), lambda progress: trials(task, progress))
     sizes = " or ".join(counted(size, "itemset") for size in {len(trial.found) for trial in results})
     say(f"{len(results)} published strategies, each run just now in plain Python. Each found {sizes}.")
+    if not len(results[0].found):
+        say("Lower minsup or loosen the constraint, to give them something to find.", "note")
     chart(figures.strategies_figure(results), "strategies")
     st.markdown(
         "- **Naive** is UF-growth, with every frequent itemset checked against the constraint afterwards.\n"

@@ -9,7 +9,7 @@ from ufim.model.errors import UfimError
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.samples import SAMPLES
-from ufim.ui.constraint_builder import LANGUAGE
+from ufim.ui.constraint_builder import LANGUAGE, starter
 from ufim.ui.items import item_picker
 from ufim.ui.state import Dataset, setting
 from ufim.ui.text import say, section
@@ -70,10 +70,10 @@ def _frequency(data: Dataset) -> dict[str, Any]:
 
 
 def condition_controls(data: Dataset) -> dict[str, Any]:
-    attributes = list(data.db.attributes)
+    attributes = data.db.attributes
     where = st.text_input(
         "Constraint",
-        placeholder=f"avg({attributes[0]}) <= 25" if attributes else "Needs attributes, from the Data page",
+        placeholder=f"such as {starter(data.db, ())}" if attributes else "Needs attributes, from the Data page",
         disabled=not attributes,
         help=LANGUAGE,
         **setting(data, "where", ""),

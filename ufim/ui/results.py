@@ -99,3 +99,5 @@ def show_notes(found: Itemsets) -> None:
         say(f"{found.algorithm} is approximate: it may miss itemsets, or report some that are not frequent.", "warning")
     for note in found.notes:
         say(note, "quiet" if len(found) else "note")
+    if not len(found) and found.task.query.min_probability:
+        say("A lower τ also lets more itemsets through.", "quiet")

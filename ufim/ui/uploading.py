@@ -34,6 +34,8 @@ def upload() -> None:
             "The shape is recognised, and you can correct it:\n" + "\n".join(f"· {each}" for each in SHAPES.values()),
             "quiet",
         )
+        limit = st.get_option("server.maxUploadSize")
+        say(f"A file over {limit:,} MB is refused. Gzip it, or use ufim mine in a shell.", "quiet")
     else:
         _read(file, file.file_id, file.name, "upload")
 
