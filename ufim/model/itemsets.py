@@ -198,4 +198,5 @@ def _lists(offsets: Ints, values: Any) -> pl.Series:
     import pyarrow as pa
 
     flat = pl.Series(values).to_arrow(compat_level=pl.CompatLevel.newest())
-    return pl.Series(pa.LargeListArray.from_arrays(offsets, flat))
+    ends = pa.Array.from_buffers(pa.int64(), len(offsets), [None, pa.py_buffer(offsets)])  # pa.array imports pandas
+    return pl.Series(pa.LargeListArray.from_arrays(ends, flat))
