@@ -33,7 +33,9 @@ def test_the_distribution_moves_with_the_sliders(visit):
         expect(legend).to_contain_text(text)
     for slider, text in (("Minimum count, λ", "At least 4: 22.7%"), ("Minimum probability, τ", "τ = 0.15")):
         page.get_by_role("slider", name=slider).press("ArrowRight")
-        expect(legend).to_contain_text(text)
+        # While a chart is redrawn, the old one and the new can both be in the page for a moment.
+        expect(legend.filter(has_text=text)).to_have_count(1)
+        expect(legend).to_have_count(1)
     choose(settle(page), "Itemset", "D")
     has_facts(page, "2 expected support")
     press(press(page, "Browse", "radio"), "minsup = 4")
