@@ -8,7 +8,7 @@ import streamlit as st
 from ufim.figures.lattice import result_lattice
 from ufim.figures.matrix import itemset_matrix
 from ufim.figures.network import item_network
-from ufim.figures.style import counted
+from ufim.model.words import counted
 from ufim.ui import state
 from ufim.ui.downloads import result_downloads
 from ufim.ui.equivalent import show_equivalent

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from ufim.figures.style import braces, counted, number
 from ufim.figures.worlds import possible_worlds, worlds_figure
 from ufim.model.database import Database
+from ufim.model.words import braces, counted, number
 from ufim.ui.frame import chart, header
 from ufim.ui.text import say, section
 

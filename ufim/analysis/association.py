@@ -16,6 +16,7 @@ from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
 from ufim.model.query import DEFAULT_LIMIT
 from ufim.model.tolerances import least_reaching, support_rank
+from ufim.model.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -101,7 +102,7 @@ class Rules:
 
     def _caption(self) -> str:
         shown = f"; the first {_PREVIEW_ROWS}:" if len(self) > _PREVIEW_ROWS else ""
-        return f"{len(self):,} rule{'s' * (len(self) != 1)} by falling confidence{shown}"
+        return f"{counted(len(self), 'rule')} by falling confidence{shown}"
 
     def _shares(self, side: int) -> Floats:
         return self.itemsets.expected_support[self.places[:, side]] / self.transactions
@@ -147,8 +148,8 @@ def rules(
     from ufim.engine.splitting import split, too_many_rules
 
     exact = db is found.task.db and not found.approximate
-    counted = found.expected_support if exact else supports(db, found, progress)
-    found, least = Itemsets(found.task, found.offsets, found.item_ids, counted), least_reaching(min_confidence)
+    exact_supports = found.expected_support if exact else supports(db, found, progress)
+    found, least = Itemsets(found.task, found.offsets, found.item_ids, exact_supports), least_reaching(min_confidence)
     if _fewest_rules(db, found, least) > limit:
         raise too_many_rules(limit)
     itemsets, places = split(db, found, float(least), int(limit), progress)

@@ -18,6 +18,7 @@ from ufim.model.progress import Progress, silent
 from ufim.model.query import Query, names_in
 from ufim.model.task import Task
 from ufim.model.tolerances import least_reaching
+from ufim.model.words import braces, counted
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,8 @@ class Explanation:
     def __repr__(self) -> str:
         lines = [
             self.sentence,
-            f"Expected support {self.expected_support:.6g} ({self.support:.2%}), from {len(self.rows):,} transactions.",
+            f"Expected support {self.expected_support:.6g} ({self.support:.2%}), "
+            f"from {counted(len(self.rows), 'transaction')}.",
             *(f"{'Meets' if each.holds else 'Breaks'} {each.condition}: {each.reason}." for each in self.verdicts),
         ]
         for each in self.contributions(5):
@@ -120,7 +122,7 @@ def explain(
         raise UfimError("Name at least one item to explain.")
     facts = replace(_facts(task, ids), verdicts=tuple(_verdicts(task, ids)))
     in_result, reason = _reason(facts, ids, progress)
-    return replace(facts, in_result=in_result, sentence=f"{_braced(facts.items)} {reason}.")
+    return replace(facts, in_result=in_result, sentence=f"{braces(facts.items)} {reason}.")
 
 
 def _facts(task: Task, ids: Iterable[int]) -> Explanation:
@@ -140,7 +142,7 @@ def _verdicts(task: Task, ids: tuple[int, ...]) -> Iterable[Verdict]:
         for item in named:
             reason = f"it {'holds' if item in ids else 'lacks'} {db.items[item]}"
             yield Verdict(f"{keyword} {db.items[item]}", None, (item in ids) == (keyword == "include"), reason)
-    length = f"it has {len(ids)} item{'s' * (len(ids) > 1)}"
+    length = f"it has {counted(len(ids), 'item')}"
     if query.min_len > 1:
         yield Verdict(f"min_len {query.min_len}", len(ids), len(ids) >= query.min_len, length)
     if query.max_len:
@@ -160,13 +162,13 @@ def _reason(facts: Explanation, ids: tuple[int, ...], progress: Progress) -> tup
         if len(places):
             place = f"number {places[0] + 1:,} of the top {query.top:,}"
             return True, f"is in the result: {_measured(facts)} is {place}"
-        last = f"{_braced(best[-1])} at {best.expected_support[-1]:.6g}"
+        last = f"{braces(best[-1])} at {best.expected_support[-1]:.6g}"
         return False, f"is not among the top {query.top:,}: at {_value(facts)} it comes after the last of them, {last}"
     also = ", and it meets every condition" if facts.verdicts else ""
     if query.maximal:
         covering = answer(Task(task.db, replace(query, include=facts.items)), progress=progress)
         if covering[0] != facts.items:
-            return False, f"is frequent, but not maximal: {_braced(covering[0])} covers it"
+            return False, f"is frequent, but not maximal: {braces(covering[0])} covers it"
         also = f", and no {'valid ' * bool(also)}superset is frequent"
     return True, f"is in the result: {_measured(facts)} reaches {_threshold(task)}{also}"
 
@@ -182,7 +184,7 @@ def _too_rare(facts: Explanation, ids: tuple[int, ...]) -> str:
     else:
         reason = "is too rare: no transaction holds it"
     if smallest is not facts:
-        return f"{reason}, and its subset {_braced(smallest.items)}, at {_value(smallest)}, already is"
+        return f"{reason}, and its subset {braces(smallest.items)}, at {_value(smallest)}, already is"
     return reason + (", although each of its subsets is frequent" if len(ids) > 1 and not task.query.top else "")
 
 
@@ -198,7 +200,3 @@ def _value(facts: Explanation) -> str:
 
 def _threshold(task: Task) -> str:
     return f"{task.query.min_probability or task.min_count:.6g}"
-
-
-def _braced(names: Iterable[str]) -> str:
-    return "{" + ", ".join(names) + "}"

@@ -6,8 +6,8 @@ from dataclasses import asdict
 import numpy as np
 
 from ufim.analysis.explanation import Explanation
-from ufim.cli.inout import counted
 from ufim.cli.messages import printable
+from ufim.model.words import counted
 
 _BARS, _BAR_WIDTH, _TAIL = 12, 30, 0.0005
 

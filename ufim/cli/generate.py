@@ -6,10 +6,11 @@ from typing import Annotated
 
 from typer import Option
 
-from ufim.cli.inout import chosen_format, counted, deliver, load
+from ufim.cli.inout import chosen_format, deliver, load
 from ufim.cli.messages import Reporter
 from ufim.cli.options import Output, Reading, share_option, text_option
 from ufim.model.errors import UfimError
+from ufim.model.words import counted
 
 
 @dataclass(frozen=True)

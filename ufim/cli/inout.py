@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ufim.cli.messages import Reporter, clear_progress
 from ufim.cli.options import Output, Reading
 from ufim.model.errors import UfimError
+from ufim.model.words import counted
 
 if TYPE_CHECKING:
     from ufim.model.database import Database
@@ -28,10 +29,6 @@ def load(file: str, reading: Reading, report: Reporter) -> "Database":
         )
     report.tell(db.notes)
     return db
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def chosen_format(output: Output, inputs: Collection[str | None], allowed: Collection[str] = ()) -> str:

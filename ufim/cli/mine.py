@@ -7,10 +7,11 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import ufim
-from ufim.cli.inout import chosen_format, counted, deliver, emit, load
+from ufim.cli.inout import chosen_format, deliver, emit, load
 from ufim.cli.messages import Reporter
 from ufim.cli.options import Algorithm, File, Output, Question, Reading, share_option, text_option
 from ufim.model.errors import UfimError
+from ufim.model.words import counted
 
 
 def mine(

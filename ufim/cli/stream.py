@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Option
 
-from ufim.cli.inout import ROWS_ON_A_TERMINAL, chosen_format, counted
+from ufim.cli.inout import ROWS_ON_A_TERMINAL, chosen_format
 from ufim.cli.messages import Reporter, clear_progress, printable
 from ufim.cli.options import File, Output, Question, Reading, share_option, text_option
+from ufim.model.words import counted
 
 if TYPE_CHECKING:
     from ufim.model.database import Database

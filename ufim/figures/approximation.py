@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from ufim.analysis.approximation import Fate, Losses
 from ufim.figures import style
+from ufim.model.words import braces
 
 _MOST_INTERVALS = 12
 _LOOKS = {
@@ -60,7 +61,7 @@ def intervals_figure(losses: Losses) -> go.Figure:
                 hoverinfo="text",
             )
         )
-    labels = [style.plain(style.braces(truth[row]), 44) for row in rows]
+    labels = [style.plain(braces(truth[row]), 44) for row in rows]
     figure = style.figure(
         traces,
         height=370,

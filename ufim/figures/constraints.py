@@ -14,6 +14,7 @@ from ufim.model.arrays import Floats, Mask
 from ufim.model.constraints import Constraint
 from ufim.model.itemsets import Itemsets
 from ufim.model.task import Task
+from ufim.model.words import counted, number
 from ufim.textbook.steps import CHECKS, SUPPORTS, TREES
 
 _MOST_POINTS = 600
@@ -37,7 +38,7 @@ def order_figure(task: Task, constraint: Constraint, *, height: int = 230) -> go
     order = order[np.unique(np.linspace(0, total - 1, min(total, _MOST_POINTS)).astype(int))]
     values, names = db.attributes[constraint.attribute][order], db.names_of(order)
     budget = constraint.budget(db.attributes)
-    hints = [f"<b>{style.plain(name)}</b><br>{style.number(value)}" for name, value in zip(names, values, strict=True)]
+    hints = [f"<b>{style.plain(name)}</b><br>{number(value)}" for name, value in zip(names, values, strict=True)]
     named = len(order) <= _MOST_NAMED
     traces = _marked(np.arange(len(order)), values, budget.costs[order] <= budget.limit, hints, 13 if named else 7)
     ticks = {"tickvals": list(range(len(order))), "ticktext": [style.plain(name, 14) for name in names]}
@@ -93,7 +94,7 @@ def aggregate_figure(frequent: Itemsets, task: Task, constraint: Constraint, *, 
     shown = frequent.take(slice(_MOST_POINTS))
     values = constraint.values(task.db.attributes, shown.offsets, shown.item_ids)
     hints = [
-        f"{style.hover(names, support)}<br>{style.plain(constraint.label)} {style.number(value)}"
+        f"{style.hover(names, support)}<br>{style.plain(constraint.label)} {number(value)}"
         for names, support, value in zip(shown, shown.expected_support, values, strict=True)
     ]
     size = 10 if len(shown) < 100 else 6
@@ -115,12 +116,12 @@ def pruning_lattice(visits: Mapping[tuple[str, ...], Visit], *, height: int = 47
         Node(
             names,
             _FATES[visit.fate],
-            ("support never computed" if visit.support is None else f"expected support {style.number(visit.support)}")
+            ("support never computed" if visit.support is None else f"expected support {number(visit.support)}")
             + checks[visit.checked],
         )
         for names, visit in visits.items()
     ]
-    return lattice(nodes, height=height, title=style.counted(len(nodes), "itemset"))
+    return lattice(nodes, height=height, title=counted(len(nodes), "itemset"))
 
 
 def strategies_figure(trials: Sequence[Trial], *, height: int = 300) -> go.Figure:
@@ -138,7 +139,7 @@ def strategies_figure(trials: Sequence[Trial], *, height: int = 300) -> go.Figur
             xaxis=f"x{panel}",
             orientation="h",
             marker_color=style.ACCENT,
-            text=[style.number(float(f"{value:.3g}") if isinstance(value, float) else value) for value in values],
+            text=[number(float(f"{value:.3g}") if isinstance(value, float) else value) for value in values],
             textposition="outside",
             hoverinfo="skip",
         )

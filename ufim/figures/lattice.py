@@ -13,6 +13,7 @@ from ufim.figures import style
 from ufim.figures.initials import initials
 from ufim.model.arrays import Ints
 from ufim.model.itemsets import Itemsets
+from ufim.model.words import number
 
 _MOST_IN_A_LAYER = 20
 _MOST_LAYERS = 5
@@ -54,9 +55,7 @@ def result_lattice(found: Itemsets, *, height: int = 480) -> go.Figure:
     shown = found.take(np.r_[singles[np.argsort(~linked, kind="stable")][:_MOST_IN_A_LAYER], longer].astype(int))
     sets = [set(names) for names in shown]
     nodes = [
-        Node(
-            names, FOUND if any(own < other for other in sets) else BORDER, f"expected support {style.number(support)}"
-        )
+        Node(names, FOUND if any(own < other for other in sets) else BORDER, f"expected support {number(support)}")
         for names, own, support in zip(shown, sets, shown.expected_support, strict=True)
     ]
     return lattice(nodes, title=f"{style.shown_of(len(shown), len(found), 'itemsets')}, by length", height=height)

@@ -13,6 +13,7 @@ from ufim.model.arrays import Floats, Ints
 from ufim.model.distribution import chernoff_bounds, moments, support_distribution, tail_probabilities
 from ufim.model.itemsets import Itemsets
 from ufim.model.tolerances import least_reaching
+from ufim.model.words import braces, number
 
 _DEVIATIONS_SHOWN = 4.5
 _SIDES = {
@@ -45,8 +46,8 @@ def support_figure(chances: Floats, whole_count: int, min_probability: float, *,
     figure.add_traces(
         [
             upright(whole_count, f"λ = {whole_count:,}", style.BAD, "solid"),
-            upright(max(lower, 0), f"Lower bound {style.number(max(lower, 0))}", style.GOOD, "dash"),
-            upright(upper, f"Upper bound {style.number(upper)}", style.GOOD, "dot"),
+            upright(max(lower, 0), f"Lower bound {number(max(lower, 0))}", style.GOOD, "dash"),
+            upright(upper, f"Upper bound {number(upper)}", style.GOOD, "dot"),
             *_tail_traces(tail_probabilities(masses), min_probability, low - margin, high + margin),
         ]
     )
@@ -95,7 +96,7 @@ def _tail_traces(tails: Floats, tau: float, low: float, high: float) -> list[go.
 def border_figure(held: Names, sides: Mapping[Names, Side]) -> go.Figure:
     """The lattice of `ufim.analysis.maximal.border_around`."""
     nodes = [Node(names, _SIDES[side]) for names, side in sides.items()]
-    return lattice(nodes, height=450, across=95, remark=f"Each node also holds {style.braces(held)}" * bool(held))
+    return lattice(nodes, height=450, across=95, remark=f"Each node also holds {braces(held)}" * bool(held))
 
 
 def compression_figure(maximal: Itemsets, frequent: Itemsets) -> go.Figure:

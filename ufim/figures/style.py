@@ -11,6 +11,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from ufim.model.words import braces, number
+
 FONT = '"Source Sans", "Source Sans Pro", system-ui, sans-serif'
 
 ACCENT = "#3B7DD8"
@@ -53,32 +55,6 @@ def plain(text: str, width: int | None = None) -> str:
     if width is not None and len(text) > width:
         text = text[: width - 1] + "…"
     return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
-
-
-def braces(names: Iterable[str]) -> str:
-    """An itemset in writing, not yet escaped.
-
-    >>> braces(["a", "c"])
-    '{a, c}'
-    """
-    return "{" + ", ".join(names) + "}"
-
-
-def number(value: float) -> str:
-    """A support for reading: four significant digits, and every digit before the point.
-
-    >>> number(1.62), number(0.123456), number(12345.678)
-    ('1.62', '0.1235', '12,346')
-    """
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
-
-
-def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "itemset"), counted(1200, "itemset")
-    ('1 itemset', '1,200 itemsets')
-    """
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def shown_of(shown: int, total: int, nouns: str) -> str:

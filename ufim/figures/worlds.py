@@ -10,6 +10,7 @@ from ufim.figures import style
 from ufim.model.arrays import Floats, Ints, Mask, row_of_cell
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
+from ufim.model.words import number
 
 _MOST_CELLS = 8
 _MOST_LABELLED = 20
@@ -66,7 +67,7 @@ def worlds_figure(db: Database, names: Sequence[str], labels: Sequence[str], *, 
         textfont_size=11,
         constraintext="none",
         cliponaxis=False,
-        hovertext=[f"{' × '.join(map(style.number, row))} = {style.number(row.prod())}" for row in factors],
+        hovertext=[f"{' × '.join(map(number, row))} = {number(row.prod())}" for row in factors],
         hoverinfo="text",
     )
     groups = {support: x[supports == support] for support in np.unique(supports).tolist()}

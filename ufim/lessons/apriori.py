@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import zip_longest
 
-from ufim.figures.style import counted, number
 from ufim.lessons.building import FREQUENT, transactions_panel
 from ufim.lessons.frames import Column, Frame, Lesson, Panel, Question
 from ufim.lessons.limits import recorded
@@ -15,6 +14,7 @@ from ufim.lessons.results import results_panel, written
 from ufim.model.database import Database
 from ufim.model.query import Query
 from ufim.model.task import Task
+from ufim.model.words import counted, number
 from ufim.textbook import run
 from ufim.textbook.apriori import u_apriori
 from ufim.textbook.steps import (

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from ufim.figures.style import braces, counted, item_colour, number
+from ufim.figures.style import item_colour
 from ufim.lessons.frames import Column, Frame, Markup, Panel, Question
 from ufim.lessons.markup import Row, against, apart, chip, mark, pseudocode, remark, sum_of_products, table
 from ufim.lessons.trees import TreePicture
 from ufim.model.task import Task
+from ufim.model.words import braces, counted, number
 from ufim.textbook.steps import Counted, Inserting, NodeReached, PathRead, Step, TreeStarted
 from ufim.textbook.tree import Node, Path, transaction_paths
 

@@ -6,7 +6,6 @@ from html import escape
 import numpy as np
 
 from ufim.analysis.constraint_classes import class_story
-from ufim.figures.style import counted, number
 from ufim.lessons.building import Building
 from ufim.lessons.frames import Frame, Lesson, Panel, Question
 from ufim.lessons.growth import growth_frames
@@ -20,6 +19,7 @@ from ufim.model.constraints import Constraint, ConstraintClass
 from ufim.model.database import Database
 from ufim.model.query import Query
 from ufim.model.task import Task
+from ufim.model.words import counted, number
 from ufim.textbook.constrained import Check, acuf_growth, pushed_constraint
 from ufim.textbook.steps import Counted, Found, Itemset, Reason, Step, Verdict
 

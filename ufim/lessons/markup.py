@@ -1,12 +1,13 @@
 """The small parts of a frame: pseudocode, items, tables and sums. Users' text is escaped here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
 from typing import NamedTuple
 
-from ufim.figures.style import item_colour, number, tint
+from ufim.figures.style import item_colour, tint
 from ufim.lessons.frames import Markup
+from ufim.model.words import number
 
 _TERMS_WRITTEN_OUT = 5
 
@@ -31,10 +32,6 @@ def chip(item: str, value: float | None = None, state: str = "") -> str:
     after = "" if value is None else f":{number(value)}"
     style = f"border-color:{colour};background:{tint(colour)}"
     return f'<span class="chip {state}" style="{style}" data-hint="{name}"><b>{name}</b>{after}</span>'
-
-
-def chips(items: Iterable[str]) -> str:
-    return "".join(map(chip, items))
 
 
 def mark(good: bool, text: str = "") -> str:

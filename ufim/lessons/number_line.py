@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from ufim.figures.style import ACCENT, BAD, MUTED, number
+from ufim.figures.style import ACCENT, BAD, MUTED
 from ufim.lessons.frames import Markup
+from ufim.model.words import number
 from ufim.textbook.probabilistic import Decided, Means, Measured
 
 SMALL_HEIGHT = 18

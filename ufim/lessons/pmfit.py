@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ufim.figures.style import BAD, GOOD, MUTED, counted, number
+from ufim.figures.style import BAD, GOOD, MUTED
 from ufim.lessons.building import transactions_panel
 from ufim.lessons.drawing import Box, Layout
 from ufim.lessons.frames import Column, Frame, Lesson, Markup, Panel, Question
@@ -15,6 +15,7 @@ from ufim.lessons.results import results_panel, written
 from ufim.model.database import Database
 from ufim.model.query import Query
 from ufim.model.task import Task
+from ufim.model.words import counted, number
 from ufim.textbook.pmfim import ItemsSorted, LeafCovered, LoopEnded, pmfim, pmfit
 from ufim.textbook.probabilistic import Decided, Judge, Means, Measured
 from ufim.textbook.steps import Found, Itemset, Step

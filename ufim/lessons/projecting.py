@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Any
 
-from ufim.figures.style import counted, number
 from ufim.lessons.building import FREQUENT
 from ufim.lessons.frames import Column, Frame, Markup, Panel, Question
 from ufim.lessons.markup import Row, against, chip, mark, pseudocode, remark, sum_of_products, table
 from ufim.lessons.results import results_panel, written
 from ufim.lessons.trees import TreePicture
 from ufim.model.task import Task
+from ufim.model.words import counted, number
 from ufim.textbook.steps import Counted, Found, Inserting, Itemset, NodeReached, PathRead, Projecting, Step, TreeStarted
 from ufim.textbook.tree import Node, Path
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from html import escape
 
-from ufim.figures.style import braces, number
 from ufim.lessons.frames import Panel
 from ufim.lessons.markup import remark
+from ufim.model.words import braces, number
 from ufim.textbook.steps import Found
 
 _RESULT_LETTERS = 260

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 
-from ufim.figures.style import item_colour, number
+from ufim.figures.style import item_colour
 from ufim.lessons.drawing import Box, Layout
 from ufim.lessons.frames import Markup, Panel
 from ufim.lessons.limits import MAX_FRAMES, LessonTooLarge
 from ufim.lessons.markup import Row, chip, table
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
+from ufim.model.words import number
 from ufim.textbook.streams import SufTree, Sweeping, UfStream
 from ufim.textbook.tree import Cell, Node
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, cast
 
-from ufim.figures.style import counted, number
 from ufim.lessons.building import FREQUENT
 from ufim.lessons.frames import Column, Frame, Lesson, Panel, Question
 from ufim.lessons.limits import recorded
@@ -15,6 +14,7 @@ from ufim.lessons.trees import TreePicture
 from ufim.model.database import Database
 from ufim.model.query import Query
 from ufim.model.task import Task
+from ufim.model.words import counted, number
 from ufim.textbook.steps import Counted, Found, Inserting, Milestone, NodeReached
 from ufim.textbook.streams import Slid, SufTree, Sweeping
 from ufim.textbook.tree import Node

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from html import escape
 
 from ufim.analysis.history import Change, History, Names
-from ufim.figures.style import braces, counted, number
 from ufim.lessons.frames import Column, Frame, Lesson, Panel
 from ufim.lessons.markup import remark
 from ufim.lessons.timeline_picture import TimelinePicture
 from ufim.model.arrays import Floats
+from ufim.model.words import braces, counted, number
 
 HEAT_ROWS, MOST_LINES = 12, 5
 _CHANGES_LISTED = 7

@@ -7,11 +7,12 @@ from itertools import groupby
 import numpy as np
 
 from ufim.analysis.history import History, Names
-from ufim.figures.style import ACCENT, BAD, MUTED, PALETTE, braces, number
+from ufim.figures.style import ACCENT, BAD, MUTED, PALETTE
 from ufim.lessons.drawing import svg
 from ufim.lessons.frames import Markup
 from ufim.model.arrays import Floats
 from ufim.model.tolerances import least_reaching
+from ufim.model.words import braces, number
 
 _WIDTH, _LEFT, _RIGHT, _HEIGHT = 1000, 268, 938, 440
 _BARS_TOP, _BARS_BOTTOM = 20, 50

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from ufim.figures.style import braces, counted, item_colour, number
+from ufim.figures.style import item_colour
 from ufim.lessons.drawing import Box, Drawing, Layout
+from ufim.model.words import braces, counted, number
 from ufim.textbook.tree import Node, Tree
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from html import escape
 from typing import Any, cast
 
-from ufim.figures.style import counted, number
 from ufim.lessons.building import TREE_KEY
 from ufim.lessons.frames import Column, Frame, Lesson, Panel, Question
 from ufim.lessons.markup import Row, against, chip, mark, pseudocode, remark, table
@@ -16,6 +15,7 @@ from ufim.lessons.trees import TreePicture
 from ufim.model.database import Database
 from ufim.model.query import Query
 from ufim.model.task import Task
+from ufim.model.words import counted, number
 from ufim.textbook.steps import Counted, Found, Inserting, Milestone, NodeReached, Step, TreeStarted
 from ufim.textbook.streams import Slid, Stored, Summed, Sweeping, UfStream
 from ufim.textbook.tree import Node

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ufim.figures.style import counted, number
 from ufim.lessons.building import TREE_KEY
 from ufim.lessons.frames import Column, Frame, Lesson, Markup, Panel
 from ufim.lessons.limits import recorded
@@ -14,6 +13,7 @@ from ufim.lessons.markup import Row, mark, pseudocode, remark, table
 from ufim.lessons.results import written
 from ufim.lessons.trees import draw_tree
 from ufim.model.database import Database
+from ufim.model.words import counted, number
 from ufim.textbook import trace
 from ufim.textbook.steps import Found, TreeStarted
 from ufim.textbook.tree import Tree

@@ -15,6 +15,7 @@ from ufim.model.arrays import Floats, Ids, Ints, Mask, offsets_of, take_rows
 from ufim.model.errors import UfimError
 from ufim.model.task import Task
 from ufim.model.tolerances import support_rank
+from ufim.model.words import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -175,9 +176,8 @@ class Itemsets:
         return f"<div class='tex2jax_ignore mathjax_ignore'>{text}<table><tr>{header}</tr>{rows}</table></div>"
 
     def _caption(self) -> str:
-        count = f"{len(self):,} itemset{'s' * (len(self) != 1)}"
         shown = f"; the first {_PREVIEW_ROWS}:" if len(self) > _PREVIEW_ROWS else ""
-        return f"{count} by {self.algorithm}{' (approximate)' * self.approximate}{shown}"
+        return f"{counted(len(self), 'itemset')} by {self.algorithm}{' (approximate)' * self.approximate}{shown}"
 
     def _columns(self, probabilities: bool) -> dict[str, Any]:
         columns = {"support": self.support, "expected_support": self.expected_support, "length": self.lengths}

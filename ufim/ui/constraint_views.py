@@ -10,11 +10,11 @@ from ufim.analysis.comparisons import Comparison, compare
 from ufim.analysis.constraint_classes import class_story
 from ufim.analysis.pruning import STRATEGIES, Fate, strategies, trials, visits
 from ufim.figures import constraints as figures
-from ufim.figures.style import counted, number
 from ufim.model.constraints import Constraint
 from ufim.model.errors import UfimError
 from ufim.model.itemsets import Itemsets
 from ufim.model.task import Task
+from ufim.model.words import counted, number
 from ufim.textbook.constrained import pushed_constraint
 from ufim.ui.downloads import result_downloads
 from ufim.ui.equivalent import show_equivalent

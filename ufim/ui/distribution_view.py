@@ -8,12 +8,12 @@ import numpy as np
 import streamlit as st
 
 from ufim.figures.maximal import support_figure
-from ufim.figures.style import number
 from ufim.lessons.reasoning import reasoning
 from ufim.model.distribution import moments, normal_estimate
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.model.tolerances import whole_count
+from ufim.model.words import number
 from ufim.textbook.probabilistic import Judge
 from ufim.ui.equivalent import show_equivalent
 from ufim.ui.frame import chart

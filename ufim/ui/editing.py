@@ -7,8 +7,8 @@ import polars as pl
 import streamlit as st
 
 from ufim import formats
-from ufim.figures.style import counted
 from ufim.model.database import Database
+from ufim.model.words import counted
 from ufim.ui import state
 from ufim.ui.running import remember
 from ufim.ui.state import Dataset

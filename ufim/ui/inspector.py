@@ -8,8 +8,8 @@ import streamlit as st
 
 from ufim.analysis.explanation import Explanation, explain
 from ufim.figures.distribution import distribution_figure
-from ufim.figures.style import number
 from ufim.model.itemsets import Itemsets
+from ufim.model.words import number
 from ufim.ui.frame import chart
 from ufim.ui.items import item_picker
 from ufim.ui.running import remember, run

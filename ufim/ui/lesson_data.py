@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from ufim.figures.style import counted, number
 from ufim.lessons.limits import excerpt
 from ufim.mining import mine
 from ufim.model.database import Database
+from ufim.model.words import counted, number
 from ufim.samples import SAMPLES
 from ufim.ui.state import Dataset
 from ufim.ui.text import plain_errors

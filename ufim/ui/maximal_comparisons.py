@@ -9,8 +9,9 @@ import streamlit as st
 from ufim.analysis.comparisons import compare
 from ufim.analysis.maximal import Definitions, estimate_errors, two_definitions
 from ufim.figures.maximal import definitions_figure, errors_figure
-from ufim.figures.style import counted, number, shown_of
+from ufim.figures.style import shown_of
 from ufim.lessons.markup import against
+from ufim.model.words import counted, number
 from ufim.ui.equivalent import show_equivalent
 from ufim.ui.frame import chart
 from ufim.ui.results import PAGE_ROWS, items_column, result_table, show_notes

@@ -8,11 +8,12 @@ import streamlit as st
 from ufim.analysis.maximal import border_around, covered_subsets
 from ufim.figures.matrix import itemset_matrix
 from ufim.figures.maximal import border_figure, compression_figure
-from ufim.figures.style import braces, number, shown_of
+from ufim.figures.style import shown_of
 from ufim.lessons.limits import excerpt
 from ufim.lessons.pmfit import pmfit_lesson
 from ufim.model.errors import TooManyItemsets
 from ufim.model.itemsets import Itemsets
+from ufim.model.words import braces, number
 from ufim.ui.downloads import result_downloads
 from ufim.ui.equivalent import show_equivalent
 from ufim.ui.frame import chart

@@ -6,12 +6,12 @@ from typing import Any
 import streamlit as st
 
 from ufim.analysis.history import Stream, usual_cut
-from ufim.figures.style import counted, number
 from ufim.lessons.limits import MAX_FRAMES
 from ufim.model.batches import PERIODS
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.query import Query
+from ufim.model.words import counted, number
 from ufim.samples import SAMPLES
 from ufim.ui.question import condition_controls
 from ufim.ui.running import ITEMSET_LIMIT, mined, remember

@@ -8,13 +8,13 @@ import streamlit as st
 from ufim.analysis.approximation import COSTS, Fate, losses, running_costs
 from ufim.analysis.history import History, Names, Stream, history, supports_over_time
 from ufim.figures.approximation import costs_figure, fates_figure, intervals_figure
-from ufim.figures.style import braces, counted
 from ufim.lessons.frames import Lesson
 from ufim.lessons.limits import excerpt
 from ufim.lessons.suf_growth import suf_growth_lesson
 from ufim.lessons.timeline import HEAT_ROWS, MOST_LINES, timeline_lesson
 from ufim.lessons.uf_streaming import uf_streaming_lesson
 from ufim.model.query import Query
+from ufim.model.words import braces, counted
 from ufim.ui.equivalent import arguments, show_equivalent
 from ufim.ui.frame import chart
 from ufim.ui.items import item_picker

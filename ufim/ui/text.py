@@ -1,13 +1,12 @@
 """Text that stays text. Streamlit's own boxes read Markdown, so no name, path or message of a user's goes in them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from html import escape
 from typing import Literal
 
 import streamlit as st
 
-from ufim.figures.style import item_colour, tint
 from ufim.model.errors import UfimError
 
 Tone = Literal["name", "plain", "quiet", "note", "good", "warning", "error", "crash"]
@@ -27,16 +26,6 @@ def say(text: str, tone: Tone = "plain") -> None:
 def section(title: str) -> None:
     """A small heading over a group of controls or a figure."""
     st.html(f'<div class="ufim-section" role="heading" aria-level="2">{escape(title)}</div>')
-
-
-def chips(names: Iterable[str]) -> None:
-    """Items, each in its own colour."""
-    colours = {name: item_colour(name) for name in names}
-    spans = "".join(
-        f'<span class="ufim-chip" style="border-color:{colour};background:{tint(colour)}">{escape(name)}</span>'
-        for name, colour in colours.items()
-    )
-    st.html(f'<div class="ufim-chips">{spans}</div>')
 
 
 def facts(values: Mapping[str, str]) -> None:
