@@ -15,4 +15,4 @@ __all__ = ["in_order", "probabilities", "search", "split", "supports", "warm_up"
 def warm_up() -> None:
     """Compile every kernel, or load it from the cache, so that no later call waits for it."""
     db = Database.from_transactions([{"a": 0.5, "b": 0.5}])
-    split(db, search(Task(db, Query(min_count=0.1, maximal=True))), 0.5, 10, silent)
+    split(db, search(Task(db, Query(min_count=0.1, maximal=True, min_len=2))), 0.5, 10, silent)

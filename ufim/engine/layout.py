@@ -1,5 +1,7 @@
 """A database, counted and then laid out for the kernels, on every core."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -10,6 +12,7 @@ from ufim.engine import columns, rows, state
 from ufim.engine.state import Indices, Table
 from ufim.engine.threads import Crew
 from ufim.model.arrays import Floats, Ids, Ints, offsets_of
+from ufim.model.constraints import Budget
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
 
@@ -35,10 +38,11 @@ def _as_table(db: Database) -> Table:
     offsets = db.offsets.astype(np.uint32)
     usual = partial(np.require, requirements=["C", "W"])  # any other kind of array would be compiled for anew
     items, chances, weights = usual(db.item_ids).view(np.uint32), usual(db.probabilities), usual(db.row_weights)
-    return Table(items, chances, offsets[:-1], offsets[1:], weights, np.empty(0))
+    return Table(items, chances, offsets[:-1], offsets[1:].copy(), weights, np.empty(0))
 
 
-def take_census(db: Database, crew: Crew) -> Census:
+def take_census(db: Database, crew: Crew, budgets: Sequence[Budget] = ()) -> Census:
+    """Transactions that can hold no itemset within the budgets are left out: no valid support depends on them."""
     # The cuts depend on the data alone, so sums come out the same on any number of threads.
     table, n_items = _as_table(db), len(db.items)
     step = max(int(np.clip(len(db.item_ids) // 8 + 1, *_PART_CELLS)), 4 * n_items)
@@ -46,11 +50,20 @@ def take_census(db: Database, crew: Crew) -> Census:
     parts = list(pairwise([0, *cuts.tolist(), len(db)]))
     counts, supports = np.zeros((len(parts), n_items), np.uint32), np.zeros((len(parts), n_items))
 
+    needs = [(np.minimum(each.costs, 0), _most_needed(each)) for each in budgets if _most_needed(each) < 0]
+
     def count(part: int) -> None:
+        for helps, limit in needs:
+            rows.empty_hopeless(table, *parts[part], helps, limit)
         rows.tally(table, *parts[part], supports[part], counts[part], np.empty(n_items + 1, np.uint32))
 
     crew.map(count, range(len(parts)), _PREPARING)
     return Census(table, parts, counts, supports.sum(axis=0))
+
+
+def _most_needed(budget: Budget) -> float:
+    """The limit; or just below it, where no item is free and so only a helpful one can keep to a limit of zero."""
+    return -math.ulp(0) if budget.limit == 0 and budget.costs.all() else float(budget.limit)
 
 
 def lay_rows(census: Census, ids: Ids, crew: Crew) -> tuple[Table, Ints]:

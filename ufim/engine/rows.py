@@ -26,6 +26,16 @@ def tally(source: Table, first: int, last: int, supports: Floats, counts: Indice
 
 
 @entry
+def empty_hopeless(source: Table, first: int, last: int, helps: Floats, limit: float) -> None:
+    """Empty the spans whose items, with all the help that they give, stay above a budget's limit."""
+    for span in range(unsigned(first), unsigned(last)):
+        best = 0.0
+        for cell in range(unsigned(source.starts[span]), unsigned(source.ends[span])):
+            best += helps[source.items[cell]]
+        source.ends[span] = source.ends[span] if best <= limit else source.starts[span]
+
+
+@entry
 def to_rows(
     source: Table, first: int, last: int, renumbered: Ids, target: Table, at: int, cursors: Ints, skip: int, sort: bool
 ) -> None:

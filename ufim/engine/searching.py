@@ -18,7 +18,7 @@ from ufim.model.progress import Progress, silent
 from ufim.model.task import Task
 
 _FIRST_GUESS = 24
-_MANY = 800
+_MANY, _STEP = 800, 8
 _JUST_BELOW = 1 - 1e-8
 _LISTING = "Listing the itemsets"
 
@@ -28,7 +28,7 @@ def search(task: Task, progress: Progress = silent) -> Itemsets:
     if query.min_probability is not None and task.db.weights is not None:
         raise UfimError("min_probability counts whole transactions, so it cannot go with weighted ones.")
     with Crew(progress) as crew:
-        census = take_census(task.db, crew)
+        census = take_census(task.db, crew, task.budgets)
         if query.top is None:
             root = Root(task, census, crew, task.least_support)
             # What `maximal` prunes depends on all that was found before.
@@ -51,8 +51,8 @@ def _best(task: Task, census: Census, crew: Crew, top: int, estimating: bool = F
     Narrowing on several threads makes the last digits depend on timing, so only an estimate may do that.
     """
     if top >= _MANY and not estimating:
-        found = _best(task, census, crew, top // 16, estimating=True)
-        for _ in range(3 if len(found) == top // 16 else 0):
+        found = _best(task, census, crew, top // _STEP, estimating=True)
+        for _ in range(3 if len(found) == top // _STEP else 0):
             root = Root(task, census, crew, _extrapolated(found.expected_support, top), top)
             found = _gather(task, root, _walk(root, crew, crew.size), crew)
             if len(found) == top:
