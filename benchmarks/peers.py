@@ -71,7 +71,7 @@ def race(workload: Workload, peer: str, path: Path) -> str:
     chances = (":" + " ".join(map(str, row.values())) if peer == "PAMI" else "" for row in db)
     path.write_text("".join(f"{' '.join(row)}{end}\n" for row, end in zip(db, chances, strict=True)))
     # Between two supports, so that no answer depends on how a tie is rounded.
-    last = ufim.mine(db, top=SIZES[peer]).expected_support[-1]
+    last = float(ufim.mine(db, top=SIZES[peer]).expected_support[-1])  # PAMI takes a NumPy share for a count
     min_count = last * (1 + 1e-6) if peer == "PAMI" else last + 0.5
     ours, found = timed(lambda: ufim.mine(ufim.read(path), min_count=min_count))
     row = f"| {workload.name} | {peer} | {min_count / len(db):.3%} | {len(found):,} | {ours:.3f} |"
