@@ -9,6 +9,7 @@ import numpy as np
 
 from ufim.engine import search, supports
 from ufim.formats import NoTransactions, read, recognise
+from ufim.formats.sources import content_of
 from ufim.model.arrays import Floats, Ints
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
@@ -26,11 +27,13 @@ class File:
     path: Path
     options: dict[str, Any]
 
-    def load(self, progress: Progress) -> Database:
+    def load(self, progress: Progress) -> tuple[Database, str | None]:
+        """Its transactions, and their shape if it has any."""
         try:
-            return read(self.path, progress=progress, **self.options)
+            content = content_of(self.path, self.options.get("encoding"))
+            return read(content, progress=progress, **self.options), recognise(content, **self.options).shape
         except NoTransactions:
-            return Database.from_transactions([])
+            return Database.from_transactions([]), None
         except UfimError as error:
             raise UfimError(f"{self.path.name}: {error}") from None
 
@@ -56,15 +59,14 @@ class Plan:
 
 
 def survey(file: File, _: None, progress: Progress = silent) -> Survey:
-    db = file.load(progress)
-    shape = recognise(file.path, **file.options).shape if len(db) else None
+    db, shape = file.load(progress)
     cells = np.bincount(db.item_ids, minlength=len(db.items))
     return Survey(file.path.name, shape, len(db), db.items, db.item_supports, cells)
 
 
 def deal(file: File, plan: Plan, progress: Progress = silent) -> None:
     """Deal a file's transactions out at random, so that each partition resembles the whole however skewed files are."""
-    db = file.load(progress).over(plan.frequent)
+    db = file.load(progress)[0].over(plan.frequent)
     order = np.random.default_rng(file.number).permutation(len(db))
     hands = (
         db.take(order[(hand + file.number) % plan.partitions :: plan.partitions]) for hand in range(plan.partitions)
