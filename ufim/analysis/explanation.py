@@ -144,9 +144,9 @@ def _verdicts(task: Task, ids: tuple[int, ...]) -> Iterable[Verdict]:
             yield Verdict(f"{keyword} {db.items[item]}", None, (item in ids) == (keyword == "include"), reason)
     length = f"it has {counted(len(ids), 'item')}"
     if query.min_len > 1:
-        yield Verdict(f"min_len {query.min_len}", len(ids), len(ids) >= query.min_len, length)
+        yield Verdict(f"length >= {query.min_len}", len(ids), len(ids) >= query.min_len, length)
     if query.max_len:
-        yield Verdict(f"max_len {query.max_len}", len(ids), len(ids) <= query.max_len, length)
+        yield Verdict(f"length <= {query.max_len}", len(ids), len(ids) <= query.max_len, length)
 
 
 def _reason(facts: Explanation, ids: tuple[int, ...], progress: Progress) -> tuple[bool, str]:

@@ -44,7 +44,8 @@ class Stream:
                 yield slide
                 done += 1
         except TooManyItemsets as refusal:
-            raise UfimError(f"In the window that ends with batch {self.batches[done].name}: {refusal}") from None
+            place = f'in the window that ends with batch "{self.batches[done].name}"'
+            raise TooManyItemsets(refusal.limit, place) from None
 
     def oldest_held(self) -> list[int]:
         """For each batch, the position of the oldest one that is in the window with it."""

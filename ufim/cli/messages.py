@@ -6,13 +6,8 @@ import sys
 import time
 from collections.abc import Iterable
 
-_KEYWORD = re.compile(
-    r'"[^"\n]*"|(?:columns|attributes) are:.*|attribute value:.*|\n.*'  # the user's own words stay as they are
-    r"|\b(?P<set>transaction|item|probability|batch|batches|format|encoding|attributes|scheduler|to)=(?P<value>(?=\"))?"
-    r"|(?<![-\w])(?P<bare>(?:pre_)?m(?:in|ax)_(?:support|count|probability|len|confidence)|mean_length|top|limit"
-    r"|maximal(?! itemset)|include|exclude|decay|drift|(?<=in )where|where(?=,)"
-    r"|^(?:size|items|seed|batches|probabilities|mean|variance|values|decimals)(?= must))\b"
-)
+from ufim.model.errors import reworded
+
 _CLEAR_LINE = "\r\x1b[K"
 _QUIET_SECONDS, _SECONDS_BETWEEN_LOG_LINES = 0.7, 10
 
@@ -23,12 +18,7 @@ def with_flags(message: str) -> str:
     >>> with_flags('For 10 transactions, use min_count. "top" is no column for item=, nor for batch="".')
     'For 10 transactions, use --min-count. "top" is no column for --item, nor for --batch "".'
     """
-
-    def flag(match: re.Match[str]) -> str:
-        keyword = match["set"] or match["bare"]
-        return f"--{keyword.replace('_', '-')}{' ' * (match['value'] is not None)}" if keyword else match[0]
-
-    return _KEYWORD.sub(flag, message)
+    return reworded(message, lambda keyword, value: f"--{keyword.replace('_', '-')} {value or ''}".rstrip())
 
 
 def printable(text: str) -> str:

@@ -1,7 +1,17 @@
 """The errors that users see."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+
+_KEYWORD = re.compile(
+    r'"[^"\n]*"|(?:columns|attributes) are:.*|attribute value:.*|\n.*'  # the user's own words stay as they are
+    r"|\b(?P<set>transaction|item|probability|batch|batches|format|encoding|attributes|scheduler|to)="
+    r'(?P<value>"[^"\n]*")?'
+    r"|(?<![-\w])(?P<bare>(?:pre_)?m(?:in|ax)_(?:support|count|probability|len|confidence)|mean_length|top|limit"
+    r"|maximal(?! itemset)|include|exclude|decay|drift|(?<=in )where|where(?=,)"
+    r"|^(?:size|items|seed|batches|probabilities|mean|variance|values|decimals)(?= must))\b"
+)
 
 
 class UfimError(ValueError):
@@ -9,17 +19,34 @@ class UfimError(ValueError):
 
 
 class TooManyItemsets(UfimError):
-    """The answer would hold more itemsets than its limit."""
+    """The answer would hold more itemsets than its limit. `place` says where, if it is one answer of several."""
 
-    def __init__(self, limit: int) -> None:
-        super().__init__(limit)
+    def __init__(self, limit: int, place: str = "") -> None:
+        super().__init__(limit, place)
         self.limit = limit
+        self.problem = f"There are more than {limit:,} itemsets{place and ' '}{place}."
 
     def __str__(self) -> str:
         return (
-            f"There are more than {self.limit:,} itemsets. Raise the threshold, add a constraint, or ask for "
-            "fewer with maximal, top or max_len. Outside the explorer, limit allows more."
+            f"{self.problem} Raise the threshold, add a constraint, or ask for fewer with maximal, top or max_len. "
+            "A higher limit allows more."
         )
+
+
+def reworded(message: str, name: Callable[[str, str | None], str | None]) -> str:
+    """A message for someone who does not call Python. `name` gives their word for a keyword, or None to leave it.
+
+    It is also given the quoted value, where the message sets the keyword to one.
+
+    >>> reworded('Raise min_count, or use format="wide" on "top".', lambda keyword, value: f"[{keyword} {value}]")
+    'Raise [min_count None], or use [format "wide"] on "top".'
+    """
+
+    def word(match: re.Match[str]) -> str:
+        keyword = match["set"] or match["bare"]
+        return (keyword and name(keyword, match["value"])) or match[0]
+
+    return _KEYWORD.sub(word, message)
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
