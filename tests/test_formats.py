@@ -262,7 +262,7 @@ def test_a_probability_column_can_be_declined():
 def test_notes():
     assert "Repeats of an item within a transaction: 1." in read("a(0.6) a(0.6)").notes[0]
     assert '"Wren" and "wren"' in read("wren:1 Wren:1").notes[0]
-    assert "If it is a title" in read("Sales\n\na,b\nb,c\na,c\n").notes[0]
+    assert "If it is a title" in read("acme\na,b\nb,c\na,c\n").notes[0]
     assert "without a probability" in read(LONG + "3,b,n/a\n").notes[0]
 
 

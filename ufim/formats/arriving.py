@@ -98,7 +98,7 @@ def _line_pieces(parser: LineParser, texts: Iterable[str], layout: Layout) -> It
     for text in texts:
         if len(seen) < HEAD_LINES:  # the first lines may have shown no separator yet
             seen += [each.text for each in head_of(text)]
-            parser = replace(parser, dialect=find_dialect(seen, parser.dialect.shape))
+            parser = replace(parser, dialect=find_dialect(seen, parser.dialect.shape, layout.lead))
         db, _, error = _until_error(parser, text, line)
         yield Piece(db)
         if error:

@@ -78,18 +78,18 @@ class Dialect:
         return [token.strip() for token in tokens if token.strip()]
 
 
-def find_dialect(lines: Sequence[str], shape: str | None = None) -> Dialect:
-    """The dialect that fits most of these lines, of this shape if one is given.
+def find_dialect(lines: Sequence[str], shape: str | None = None, lead: str | None = None) -> Dialect:
+    """The dialect that fits most of these lines, of this shape if one is given. Baskets can be given their lead.
 
     >>> find_dialect(["a(0.9);whole milk(0.8)"])
     Dialect(shape='pairs', separator=';', mark='(', lead=None, closing='', timed=False)
     """
     lines = [line.strip() for line in lines if line.strip() != EMPTY]
-    plain = _bracketed(lines)
+    plain = Dialect("baskets", lead=lead) if lead else _bracketed(lines)
     uncertain = None if shape == "baskets" else _with_probabilities(plain, lines[:_LINES_TRIED], shape)
     dialect = uncertain or _baskets(plain, lines)
-    lead = re.match(dialect.lead, lines[0]) if dialect.lead and lines else None
-    return replace(dialect, timed=lead is not None and leads.is_time(lead[1]))
+    first = re.match(dialect.lead, lines[0]) if dialect.lead and lines else None
+    return replace(dialect, timed=first is not None and leads.is_time(first[1]))
 
 
 def _bracketed(lines: list[str]) -> Dialect:

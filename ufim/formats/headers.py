@@ -49,13 +49,21 @@ def has_plain_header(table: Sketch) -> bool:
     if not any(re.search(r"[^\W\d]", name) for name in names[1:]):
         return _numbers_head_chances(table)
     cells = [cell for column in columns[1:] for cell in column[:_JUDGED_ROWS]]
-    if all(heads_items(name) for name in names[1:] if name) and not _mostly(map(_is_chance, cells)):
+    is_stock_codes = _mostly(name[0].isdigit() for name in names if name) and not _mostly(map(_is_chance, cells))
+    if is_stock_codes or _heads_padded_baskets(names, columns):  # 85123A among 22423 and 71053 is no header word
         return False
     if any(map(_word_heads_numbers, names, columns)):
         return True
     is_ticked = len(set(cells)) == 1 and 1 < len(names) - 1 < len(cells)  # an x for each item that is there
     is_new = set(table.header).isdisjoint(cell for column in columns for cell in column)
     return is_new and (is_ticked or _have_own_values(columns, len(table.body)))
+
+
+def _heads_padded_baskets(names: list[str], columns: list[list[str]]) -> bool:
+    """Whether "Item 1", "Item 2" and so on stand above names, and not above the probabilities of items called so."""
+    slots = [column for name, column in zip(names[1:], columns[1:], strict=True) if heads_items(name)]
+    has_slots = len(slots) > 1 or all(heads_items(name) for name in names[1:] if name)
+    return has_slots and not _mostly(_is_chance(cell) for column in slots for cell in column[:_JUDGED_ROWS])
 
 
 def _numbers_head_chances(table: Sketch) -> bool:

@@ -1,15 +1,15 @@
 """Recognise a text's shape from its first lines."""
 
-import re
 from dataclasses import dataclass
 
+from ufim.formats import extra_columns, headers, leads
 from ufim.formats.dialects import Dialect, find_dialect
 from ufim.formats.errors import LineError, NoTransactions
-from ufim.formats.grids import Grid, Sketch, sketch
+from ufim.formats.grids import Grid, Sketch, fields_of, sketch
 from ufim.formats.head import Line, head_of
-from ufim.formats.headers import has_header_words, has_plain_header, heads_items, is_bare_matrix, unwritten_header
+from ufim.formats.headings import Heading, find_heading
 from ufim.formats.tokens import ACCEPTED
-from ufim.model.columns import Columns, part_of
+from ufim.model.columns import Columns
 from ufim.model.errors import UfimError
 from ufim.model.values import shown
 
@@ -30,6 +30,8 @@ class Layout:
     """Where the first transaction starts in the text."""
     first_line: int
     notes: tuple[str, ...] = ()
+    lead: str | None = None
+    """The lead of baskets, where it took more than `find_dialect` to see it."""
 
 
 def check_shape(shape: str | None) -> None:
@@ -38,23 +40,52 @@ def check_shape(shape: str | None) -> None:
 
 
 def find_layout(text: str, shape: str | None, given: Columns) -> Layout:
+    """The surest sign goes first: the user's word, header words, probabilities, a header's looks. Baskets have none."""
     head = head_of(text)
     if not head:
         raise NoTransactions
     wants_table = shape in TABLES or (shape is None and bool(given.named))
-    if shape is None or wants_table:
-        table = sketch(head, given.named)
-        if has_header_words(table) or wants_table:
-            return _table_layout(table, head, unwritten_header(table, insist=shape == "long"))
-    body = _without_titles(head)
-    dialect = find_dialect([line.text for line in body], shape)
-    if shape is None and dialect.shape == "baskets" and not dialect.closing:
-        if (names := unwritten_header(table)) or has_plain_header(table):
+    table = sketch(head, given.named) if shape is None or wants_table else None
+    if table and (wants_table or headers.has_header_words(table)):
+        return _table_layout(table, head, headers.unwritten_header(table, insist=shape == "long"))
+    heading = find_heading(text, head, shape)
+    body = head[heading.lines :]
+    dialect, lead = find_dialect([line.text for line in body], shape), None
+    if table and dialect.shape == "baskets" and not dialect.closing:
+        if (names := headers.unwritten_header(table)) or headers.has_plain_header(table):
             return _table_layout(table, head, names)
-        if is_bare_matrix(table):
+        if headers.is_bare_matrix(table):
             problem = "a table of zeros and ones needs a header that names its items."
             raise LineError(table.line.number, f"{problem} {ACCEPTED}")
-    return Layout(dialect, body[0].start, body[0].number, (*_skipped(head, body[0]), *_doubted(body, dialect)))
+        if lead := _lead_of_baskets(body, dialect, heading):
+            dialect = find_dialect([line.text for line in body], "baskets", lead)
+        _refuse_stray_column(head, dialect, heading)
+    if heading.doubt:
+        raise LineError(head[0].number, heading.doubt)
+    return Layout(dialect, body[0].start, body[0].number, (*_skipped(head, body[0]), *heading.notes), lead)
+
+
+def _lead_of_baskets(body: list[Line], dialect: Dialect, heading: Heading) -> str | None:
+    """A lead for the columns before the items, if there are more of them than the dialect has found."""
+    rows = [fields_of(line.text, dialect.separator) for line in body]
+    count = extra_columns.leading_columns(rows)
+    if dialect.separator == " " and dialect.timed:  # its date and its clock are two cells
+        return None
+    if dialect.separator != " " and heading.before < max(map(len, rows)):
+        count = max(count, heading.before)
+    return leads.first_cells(count, dialect.separator) if count > bool(dialect.lead) else None
+
+
+def _refuse_stray_column(head: list[Line], dialect: Dialect, heading: Heading) -> None:
+    body = head[heading.lines :]
+    rows = [fields_of(dialect.without_lead(line.text.strip()) or "", dialect.separator) for line in body]
+    if heading.after:
+        line, problem = head[heading.lines - 1], f"the column {shown(heading.after[0])} follows those of the items."
+    elif stray := extra_columns.stray_column(rows):
+        line, problem = body[0], stray
+    else:
+        return
+    raise LineError(line.number, f'{problem} Remove that column. If it does hold items, use format="baskets".')
 
 
 def _table_layout(table: Sketch, head: list[Line], names: list[str] | None) -> Layout:
@@ -69,28 +100,3 @@ def _skipped(head: list[Line], first: Line) -> tuple[str, ...]:
     if first == head[0]:
         return ()
     return (f"Skipped as a heading: {shown(head[0].text.strip())}{' and more' * (first != head[1])}.",)
-
-
-def _doubted(body: list[Line], dialect: Dialect) -> tuple[str, ...]:
-    """A title above baskets cannot be told from a basket of one rare item."""
-    first, rest = body[0].text.strip(" \t,;"), [line.text for line in body[1:]]
-    alone = dialect.shape == "baskets" and dialect.separator != " " and dialect.separator not in first
-    if alone and len(rest) > 2 and all(dialect.separator in line and first not in line for line in rest):
-        return (f"The first line, {shown(first)}, is read as a basket. If it is a title, start it with #.",)
-    return ()
-
-
-def _without_titles(head: list[Line]) -> list[Line]:
-    """Drop a first line that names columns, or a title that stands apart above items with probabilities."""
-    if len(head) < 2:
-        return head
-    first, rest = head[0].text, "\n".join(line.text for line in head[1:])
-    words = [word.strip(' "') for word in re.split(r"[\t,;]" if re.search(r"[\t,;]", first) else " ", first)]
-    words = list(filter(None, words))
-    worded = all(part_of(word) in ("transaction", "batch") or heads_items(word) for word in words)
-    counted = words == list(map(str, range(len(words)))) and len(words) > 1 and not re.search(r"\b\d+\b", rest)
-    if counted or (worded and any(heads_items(word) and word not in rest for word in words)):
-        return head[1:]
-    if head[1].number > head[0].number + 1 and not re.search("[:(]", first) and re.search(r"[:(][01]?\.\d", rest):
-        return _without_titles(head[1:])
-    return head

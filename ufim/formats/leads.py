@@ -6,9 +6,13 @@ Each lead is a pattern that both Python and Polars read. Its one group is the tr
 import re
 from itertools import pairwise
 
-_CLOCK = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?(?:Z|[+-][0-9]{2}:?[0-9]{2})?"
-_DATE = r"(?:[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}|[0-9]{1,2}[./][0-9]{1,2}[./][0-9]{4})"
-TIME = rf"{_DATE}(?:[T ]{_CLOCK})?|[0-9]{{2}}:[0-9]{{2}}:[0-9]{{2}}"
+MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
+DATE = (
+    r"(?:[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}|[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}"
+    rf"|[0-9]{{1,2}}[- ]{MONTH}[- ][0-9]{{4}}|{MONTH} [0-9]{{1,2}},? [0-9]{{4}})"
+)
+_CLOCK = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?(?:Z|[+-][0-9]{2}:?[0-9]{2}| [AP]M| UTC)?"
+TIME = rf"{DATE}(?:[T ]{_CLOCK})?|[0-9]{{2}}:[0-9]{{2}}:[0-9]{{2}}"
 _UNIX_TIME = r"1\d{9}(?:\d{3}|\.\d+)?"
 
 _TIME_LEAD = rf"^({TIME})(?::?[\s,;|]+|$)"
@@ -32,6 +36,13 @@ def basket_lead(lines: list[str]) -> str | None:
         if lines and all(re.match(lead, line) for line in lines):
             return lead
     return _COUNTER_LEAD if _has_ids(lines) else None
+
+
+def first_cells(count: int, separator: str) -> str:
+    """The lead that takes this many cells, whatever they hold."""
+    gap = r"\s+" if separator == " " else separator
+    cell = r"\S+" if separator == " " else rf' *"[^"]*"|[^{separator}]*'
+    return rf"^({gap.join([f'(?:{cell})'] * count)})(?:{gap}|$)"
 
 
 def is_time(label: str) -> bool:

@@ -11,7 +11,7 @@ def holds_chances(values: pl.Series) -> bool:
     """Whether most filled cells, if there are any, lie from 0 to 1."""
     read = numbers(values)
     read = read[~np.isnan(read)]
-    return not len(read) or 2 * np.count_nonzero((read >= 0) & (read <= 1)) > len(read)
+    return not len(read) or bool(np.mean((read >= 0) & (read <= 1)) > 0.5)
 
 
 def holds_fractions(values: pl.Series) -> bool:
