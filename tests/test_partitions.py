@@ -36,7 +36,8 @@ def folder(whole, tmp_path, monkeypatch):
     for number in range(6):
         write(whole.take(range(*cuts[number : number + 2])), tmp_path / f"part{number}.txt")
     (tmp_path / "empty.txt").touch()
-    (tmp_path / ".hidden").write_bytes(b"\xff\x00")
+    for name in (".DS_Store", "~$part1.xlsx", "old.txt~", "old.txt.bak", "_metadata", "readme.md", "Thumbs.db"):
+        (tmp_path / name).write_bytes(b"\xff\x00")
     return tmp_path
 
 
@@ -82,6 +83,21 @@ def test_a_stray_file_is_not_mined_as_baskets(folder):
     (folder / "todo.txt").write_text("ask about last week\n")
     with pytest.raises(ufim.UfimError, match=r"part0.txt as pairs and todo.txt as baskets"):
         ufim.mine_folder(folder, min_count=5)
+
+
+def test_an_attribute_table_or_a_result_among_long_tables_is_not_mined(tmp_path):
+    (tmp_path / "one.csv").write_text("tid,item\n1,a\n1,b\n")
+    (tmp_path / "two.csv").write_text("Invoice,Product\n1,a\n")
+    (table := tmp_path / "prices.csv").write_text("item,price\na,3\nb,4\n")
+    found = ufim.mine_folder(tmp_path, attributes=table, min_count=1, where="sum(price) < 5")
+    assert found.to_dict() == {frozenset("a"): 2, frozenset("b"): 1}
+    with pytest.raises(ufim.UfimError, match=r"prices\.csv"):
+        ufim.mine_folder(tmp_path, min_count=1)
+    for name in ("found.csv", "found.parquet", "found.json", "found.txt"):
+        write(found, tmp_path / name)
+        with pytest.raises(ufim.UfimError, match=name):
+            ufim.mine_folder(tmp_path, attributes=table, min_count=1)
+        (tmp_path / name).unlink()
 
 
 def test_a_cluster_survives_the_death_of_a_worker(whole, folder):

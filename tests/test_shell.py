@@ -94,6 +94,40 @@ def test_a_folder(shell, tmp_path):
     assert shell("mine --min-count 1 --to table", tmp_path) == shell("mine example-3.1.txt --min-count 1 --to table")
 
 
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("mine logs --min-count 1 -o logs/out.csv", "lies in the folder"),
+        ("mine . --min-count 1 -o logs/../out.csv", "lies in the folder"),
+        ("mine ~/logs --min-count 1 -o logs/out.csv", "lies in the folder"),
+        ("mine ~/logs/a.txt --min-count 1 -o logs/a.txt", "is an input"),
+        ("mine logs --min-count 1 --attributes=~/prices.csv -o prices.csv", "is an input"),
+        ("rules logs/a.txt --min-count 1 --attributes prices.csv -o prices.csv", "is an input"),
+        ("explain logs/a.txt a --min-count 1 -o logs/a.txt", "is an input"),
+        ("stream logs/a.txt --batch-size 1 --min-count 1 --to csv -o logs/a.txt", "is an input"),
+        ("generate --over logs/a.txt -o logs/a.txt", "is an input"),
+        ("generate -o new.csv --attributes ./new.csv", "cannot both"),
+    ],
+)
+def test_no_output_replaces_an_input_or_becomes_one(shell, tmp_path, monkeypatch, line, message):
+    files = {tmp_path / "logs" / "a.txt": "a:1\n", tmp_path / "prices.csv": "item,price\na,1\n"}
+    (tmp_path / "logs").mkdir()
+    for path, text in files.items():
+        path.write_text(text)
+    monkeypatch.chdir(tmp_path)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    assert message in shell(line, status=1)
+    assert {path: path.read_text() for path in tmp_path.rglob("*.*")} == files
+
+
+def test_no_output_replaces_the_file_on_standard_input(tmp_path):
+    (path := tmp_path / "data.txt").write_text("a:1\n")
+    with path.open() as file:
+        ended = subprocess.run([*UFIM, "mine", "-", "--min-count", "1", "-o", path], stdin=file, capture_output=True)
+    assert b"is an input" in ended.stderr and path.read_text() == "a:1\n"
+
+
 def test_rules_and_explain(shell):
     assert "{d} → {a}" in shell("rules example-3.1.txt --min-count 1 --min-confidence 90% --to table")
     assert "t1: 0.9 × 0.8 = 0.72" in shell("explain example-3.1.txt a b --min-count 1")

@@ -14,7 +14,7 @@ from ufim.model.errors import UfimError
 
 COMMANDS = {command.__name__: command for command in (mine, rules, explain, stream, generate)}
 
-# Plain help spares the time that Rich takes to load.
+# Plain help spares the time that Typer's Rich takes to load.
 app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from ufim.cli.inout import chosen_format, deliver, load
+from ufim.cli.inout import check_destination, chosen_format, deliver, load
 from ufim.cli.messages import Reporter
 from ufim.cli.options import Output, Reading, share_option, text_option
 from ufim.model.errors import UfimError
@@ -46,14 +47,12 @@ def generate(
 
     report = Reporter(output.quiet)
     format = chosen_format(output if output.to or output.output else replace(output, to="csv"), [over], FORMATS)
-    if batches and format not in ("csv", "parquet"):
-        report.tell([f"{format} has no batch column. Cut the batches with --batch-size {size // batches}."])
     if attribute and not attributes:
         raise UfimError("Say where the attribute table goes, with --attributes FILE.")
     if over and (attributes or batches or drift):
         raise UfimError("--over keeps the file's transactions, so it takes no --attributes, --batches or --drift.")
     if attributes:
-        chosen_format(Output(output=attributes), [output.output], ["csv"])
+        _check_attribute_file(attributes, output)
     if over:
         db = synthetic.with_random_probabilities(load(over, Reading(), report), **asdict(model))
     else:
@@ -70,7 +69,18 @@ def generate(
     deliver(db, format, output)
     if attributes:
         save(attribute_table(db), attributes)
+    if batches and format not in ("csv", "parquet"):
+        report.tell([f"{format} has no batch column. Cut the batches with --batch-size {size // batches}."])
     report.tell([f"Wrote {counted(len(db), 'transaction')} with synthetic {'probabilities' if over else 'items'}."])
+
+
+def _check_attribute_file(name: str, output: Output) -> None:
+    check_destination(name, [])
+    path = Path(name).expanduser()
+    if path.suffix.lower() != ".csv":
+        raise UfimError(f'The attribute table is CSV, so its file\'s name must end in .csv, unlike "{name}".')
+    if output.output and path.resolve() == Path(output.output).expanduser().resolve():
+        raise UfimError(f'The transactions and the attribute table cannot both go to "{name}".')
 
 
 def _range(text: str) -> tuple[str, tuple[float, float]]:

@@ -1,5 +1,7 @@
 """Where a command's data comes from, and where its result goes."""
 
+import contextlib
+import os
 import sys
 from collections.abc import Collection
 from pathlib import Path
@@ -36,13 +38,7 @@ def chosen_format(output: Output, inputs: Collection[str | None], allowed: Colle
     from ufim.formats import FORMATS, format_of
 
     if output.output not in (None, "-"):
-        path = Path(str(output.output)).expanduser()
-        if path.is_dir() or not path.parent.is_dir():
-            raise UfimError(
-                f'Cannot write "{path}": {"it is a folder" if path.is_dir() else "there is no such folder"}.'
-            )
-        if path.is_file() and any(Path(each).exists() and path.samefile(each) for each in inputs if each):
-            raise UfimError(f'"{path}" is an input of this command. Write to another file.')
+        check_destination(path := str(output.output), inputs)
         format = output.to or format_of(path)
     else:
         format = output.to or ("table" if sys.stdout.isatty() else "csv")
@@ -52,6 +48,20 @@ def chosen_format(output: Output, inputs: Collection[str | None], allowed: Colle
     if format.lower() not in allowed:
         raise UfimError(f'This command cannot write "{format}". --to takes {", ".join(allowed)}.')
     return format.lower()
+
+
+def check_destination(destination: str, inputs: Collection[str | None]) -> None:
+    """Refuse a file that cannot be written, that would replace an input, or that the next run would take for one."""
+    path = Path(destination).expanduser()
+    if path.is_dir() or not path.parent.is_dir():
+        raise UfimError(f'Cannot write "{path}": {"it is a folder" if path.is_dir() else "there is no such folder"}.')
+    for name in filter(None, inputs):
+        source = Path(name).expanduser()
+        if source.is_dir() and path.resolve().is_relative_to(source.resolve()):
+            raise UfimError(f'"{path}" lies in the folder that is mined, and would count as data. Write it elsewhere.')
+        with contextlib.suppress(OSError):  # an input that is missing is told when it is read
+            if path.is_file() and os.path.samestat(path.stat(), os.fstat(0) if name == "-" else source.stat()):
+                raise UfimError(f'"{path}" is an input of this command. Write to another file.')
 
 
 def deliver(result: Any, format: str, output: Output, **options: Any) -> None:

@@ -37,7 +37,7 @@ def mine(
     format = chosen_format(output, [file, reading.attributes])
     if probabilities and question.min_probability is None:
         raise UfimError("--probabilities needs --min-probability.")
-    if Path(file).is_dir():
+    if Path(file).expanduser().is_dir():
         if algorithm != "auto":
             raise UfimError("A folder is mined by the engine. Leave out --algorithm.")
         found = ufim.mine_folder(file, scheduler=scheduler, progress=report, **asdict(reading), **keywords)

@@ -23,11 +23,11 @@ from ufim.model.progress import Progress, silent
 from ufim.model.query import DEFAULT_LIMIT, Query
 from ufim.model.task import Task
 from ufim.partitions import pieces
+from ufim.partitions.listing import data_files
 from ufim.partitions.pieces import File, Plan, Survey
 from ufim.partitions.workers import hired
 
 _READING = ("transaction", "item", "probability", "batch", "format", "encoding")
-_NO_DATA = (".", "~$", "_SUCCESS", "README", "LICENSE", "Thumbs.db", "desktop.ini")
 LEAST_CELLS = 1_000_000
 """Smaller files are pooled into partitions of about this size."""
 _LEAST_SHARE = 8  # transactions; at a lower threshold, chance alone floods a partition with candidates
@@ -51,7 +51,7 @@ def mine_folder(
     if query.top is not None or query.min_probability is not None:
         refused = "top" if query.top else "min_probability"
         raise UfimError(f"A folder cannot be mined with {refused}: only expected support adds up over its parts.")
-    files = [File(number, path, options) for number, path in enumerate(_paths(folder, attributes))]
+    files = [File(number, path, options) for number, path in enumerate(data_files(folder, attributes))]
     with hired(scheduler, folder, progress) as workers:
         summary, cells, largest = _summed(workers.map(pieces.survey, files, None, "Counting items"))
         task = Task(add_attributes(summary, attributes, encoding=options.get("encoding")), query)
@@ -73,18 +73,6 @@ def mine_folder(
     if len(found) > query.limit:
         raise TooManyItemsets(query.limit)
     return annotated(in_order(found, progress))
-
-
-def _paths(folder: Path, attributes: Any) -> list[Path]:
-    """The folder's files, but for the attribute table and those whose names say that they hold no data."""
-    if not folder.is_dir():
-        raise UfimError(f'"{folder}" is not a folder.')
-    table = Path(attributes).expanduser().resolve() if isinstance(attributes, str | PathLike) else None
-    inside = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    shown = (folder / path for path in inside if not any(part.startswith(_NO_DATA) for part in path.parts))
-    if paths := [path for path in shown if path.resolve() != table]:
-        return paths
-    raise UfimError(f'The folder "{folder}" has no files of transactions.')
 
 
 def _summed(surveys: Iterable[Survey]) -> tuple[Database, Counter[str], int]:
