@@ -30,17 +30,12 @@ _CODE = pseudocode(
 
 def transactions_panel(paths: Sequence[Path], focus: int | None = None, kept: Sequence[str] | None = None) -> Panel:
     """The database, with the items that are not `kept` struck out."""
-    rows = [
-        Row(
-            [
-                f"t{row + 1}",
-                "".join(chip(*cell, "" if kept is None or cell[0] in kept else "gone") for cell in path.cells),
-            ],
-            "focus" if row == focus else "",
-        )
-        for row, path in enumerate(paths)
-    ]
-    return Panel("Transactions", table(["", "item:probability"], rows, most=10 if kept is None else 6, from_top=True))
+    most, near = 10 if kept is None else 6, focus or 0
+    rows = [Row([])] * len(paths)  # Only those near the focus are shown, so only those are written.
+    for row in range(len(paths))[max(0, near - most) : near + most]:
+        chips = "".join(chip(*cell, "" if kept is None or cell[0] in kept else "gone") for cell in paths[row].cells)
+        rows[row] = Row([f"t{row + 1}", chips], "focus" if row == focus else "")
+    return Panel("Transactions", table(["", "item:probability"], rows, most=most, from_top=True))
 
 
 class Building:
