@@ -9,6 +9,7 @@ import numpy as np
 from ufim.model.arrays import row_of_cell
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
+from ufim.model.progress import Progress, silent
 from ufim.textbook.steps import Step, Steps
 
 Anything = TypeVar("Anything")
@@ -34,9 +35,16 @@ def at_most(limit: int, things: Iterable[Anything]) -> list[Anything]:
     return taken
 
 
-def recorded(steps: Steps) -> list[Step]:
+def recorded(steps: Steps, progress: Progress = silent) -> list[Step]:
     """Run an algorithm to its end, which shows how large each tree grows. A long run is refused at once."""
-    return at_most(_STEPS_IN_A_FRAME * MAX_FRAMES, steps)
+    most = _STEPS_IN_A_FRAME * MAX_FRAMES
+
+    def reported() -> Steps:
+        for done, step in enumerate(steps):
+            progress(done / most, "Preparing the lesson")
+            yield step
+
+    return at_most(most, reported())
 
 
 def excerpt(db: Database, transactions: int = 7, items: int = 5) -> Database:

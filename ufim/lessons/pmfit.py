@@ -13,6 +13,7 @@ from ufim.lessons.number_line import SMALL_HEIGHT, large_line, small_line
 from ufim.lessons.reasoning import reasoning
 from ufim.lessons.results import results_panel, written
 from ufim.model.database import Database
+from ufim.model.progress import Progress, silent
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.model.words import counted, number
@@ -47,7 +48,7 @@ MEANS = {
 }
 
 
-def pmfit_lesson(db: Database, *, min_count: float, min_probability: float) -> Lesson:
+def pmfit_lesson(db: Database, *, min_count: float, min_probability: float, progress: Progress = silent) -> Lesson:
     """PMFIM step by step. The data may be long, as long as few of its itemsets are frequent.
 
     >>> from ufim.samples import SAMPLES
@@ -55,7 +56,7 @@ def pmfit_lesson(db: Database, *, min_count: float, min_probability: float) -> L
     'Done: 3 maximal itemsets'
     """
     task = Task(db, Query(min_count=min_count, min_probability=min_probability, maximal=True))
-    return Lesson("PMFIM, step by step", _Search(task, recorded(pmfim(task))).frames())
+    return Lesson("PMFIM, step by step", _Search(task, recorded(pmfim(task), progress)).frames())
 
 
 class _Search:
