@@ -7,12 +7,13 @@ from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.ui import constraint_views as views
 from ufim.ui.constraint_builder import builder, lacks_attributes, where_box
+from ufim.ui.examples import example_or_mine
 from ufim.ui.frame import header
 from ufim.ui.lesson import show_lesson
-from ufim.ui.lesson_data import errata, minsup, taught
-from ufim.ui.state import example_or_mine
+from ufim.ui.lesson_data import errata, taught
 from ufim.ui.switch import view_switch
 from ufim.ui.text import say
+from ufim.ui.threshold import minsup
 
 EXAMPLES = [f"example-{number}" for number in ("4.3", "4.1", "4.2", "4.4", "4.5", "2.2")] + ["garage"]
 LESSON = "Lesson"
@@ -42,7 +43,7 @@ if view == LESSON:
         "constraints",
         part,
         (count, where),
-        lambda: constraint_lesson(part.db, min_count=count, where=where, notes=errata(part)),
+        lambda _: constraint_lesson(part.db, min_count=count, where=where, notes=errata(part)),
         row,
     )
 else:

@@ -6,8 +6,9 @@ from ufim.figures import profile
 from ufim.ui import editing, making, state, uploading
 from ufim.ui.downloads import data_downloads
 from ufim.ui.frame import chart, header
+from ufim.ui.messages import plain_errors, with_labels
 from ufim.ui.running import remember
-from ufim.ui.text import facts, plain_errors, say, section
+from ufim.ui.text import facts, say, section
 
 WAYS = {
     "Upload": uploading.upload,
@@ -47,7 +48,7 @@ with right, st.container(border=True):
         }
     )
     for note in db.notes:
-        say(note, "quiet")
+        say(with_labels(note), "quiet")
     overview, cells, attributes = st.tabs(["Profile", "Transactions", "Attributes"], key="data-view", on_change="rerun")
     if overview.open:
         items, lengths, chances = remember("profile", db, lambda: [figure(db) for figure in FIGURES])

@@ -15,11 +15,12 @@ from ufim.ui.equivalent import show_equivalent
 from ufim.ui.filtering import filter_controls
 from ufim.ui.frame import chart, header
 from ufim.ui.inspector import inspector
+from ufim.ui.messages import plain_errors
 from ufim.ui.question import question_controls
 from ufim.ui.results import result_table, show_notes
 from ufim.ui.rules_view import rules_view
 from ufim.ui.running import mined, remember
-from ufim.ui.text import facts, plain_errors, say
+from ufim.ui.text import facts, say
 from ufim.ui.worth_view import worth_view
 
 FIGURES: dict[str, tuple[Callable, str]] = {
@@ -36,7 +37,7 @@ left, right = st.columns([1, 3.55], gap="medium")
 with left:
     keywords = question_controls(data)
 
-with right, plain_errors():
+with right, plain_errors("Raise the threshold, add a constraint, or ask for fewer with maximal, top or max_len."):
     found = mined(data.db, keywords)
     with st.container(horizontal=True, vertical_alignment="center"):
         count = st.container(width=330)

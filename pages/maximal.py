@@ -2,9 +2,9 @@
 
 from ufim.ui import maximal_views as views
 from ufim.ui.distribution_view import distribution_view
+from ufim.ui.examples import example_or_mine
 from ufim.ui.frame import header
 from ufim.ui.maximal_comparisons import definitions_view, estimate_view
-from ufim.ui.state import example_or_mine
 from ufim.ui.switch import view_switch
 
 EXAMPLES = ["li-figure-3", "li-figure-1", "garage", "wildlife"]

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from ufim.ui import stream_views as views
+from ufim.ui.examples import example_or_mine
 from ufim.ui.frame import header
-from ufim.ui.state import example_or_mine
 from ufim.ui.switch import view_switch
 
 VIEWS: dict[str, tuple[Callable[..., None], list[str]]] = {

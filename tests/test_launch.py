@@ -63,12 +63,13 @@ def test_only_the_explorers_own_pages_may_open_a_socket(origin, let_in):
     assert events == ["let in" if let_in else "websocket.close"]
 
 
-def test_a_session_is_closed_once_its_visitor_has_been_gone_for_a_while():
-    closed, visitors = [], {"here": Visitor(0), "just left": Visitor(90), "long gone": Visitor(0)}
-    runtime = SimpleNamespace(is_active_session=lambda session: session == "here", close_session=closed.append)
-    runtime._session_mgr = SimpleNamespace(get_session_info=lambda session: None)
+def test_a_session_is_closed_and_emptied_once_its_visitor_has_been_gone_for_a_while():
+    here, gone = (SimpleNamespace(session_state={"upload": b"a:0.5"}) for _ in range(2))
+    closed, visitors = [], {"here": Visitor(0), "just left": Visitor(90), "long gone": Visitor(0, session=gone)}
+    runtime = SimpleNamespace(get_app_session={"here": here}.get, close_session=closed.append)
     assert close_departed(runtime, visitors, now=100, patience=60)
-    assert closed == ["long gone"] and visitors == {"here": Visitor(100), "just left": Visitor(90)}
+    assert closed == ["long gone"] and visitors == {"here": Visitor(100, session=here), "just left": Visitor(90)}
+    assert here.session_state and not gone.session_state
 
 
 def test_probabilities_report_to_the_page_that_asks_for_them(monkeypatch):

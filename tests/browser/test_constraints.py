@@ -36,9 +36,9 @@ def test_the_builder_and_the_text_stay_in_step(visit):
 
 
 def test_the_language_is_explained_where_it_is_typed(visit):
-    body = press(visit("constraints"), "How to write it").get_by_test_id("stPopoverBody")
-    expect(body).to_contain_text("Join several with and")
-    expect(body).to_contain_text("The attributes of this data: Temperature.")
+    page = visit("constraints")
+    page.get_by_test_id("stTooltipIcon").locator("visible=true").nth(3).hover()
+    expect(page.get_by_test_id("stTooltipContent")).to_contain_text("Join several with and")
 
 
 def test_each_view_of_an_example(visit):

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import random
 import shlex
 import subprocess
 import sys
@@ -36,6 +37,10 @@ def paste(page, text):
     press(page, "Paste", "tab")
     fill(page, "Transactions, as text", text)
     return press(page, "Load text")
+
+
+def lines_of(rows):
+    return "\n".join(" ".join(f"{name}:{chance}" for name, chance in row.items()) for row in rows)
 
 
 def itemsets_of(page):
@@ -143,7 +148,7 @@ def test_the_doors_show_their_whole_labels(visit):
 
 def test_a_switch_without_a_label_still_has_its_help(visit):
     page = visit("trees")
-    page.get_by_test_id("stTooltipIcon").locator("visible=true").nth(1).hover()
+    page.get_by_test_id("stTooltipIcon").locator("visible=true").nth(3).hover()
     expect(page.get_by_test_id("stTooltipContent")).to_contain_text("U-Apriori: count candidates")
 
 
@@ -158,12 +163,22 @@ def test_a_departed_visitors_data_is_released(visit, server):
         time.sleep(1)
 
 
-def test_two_visitors_never_see_each_others_data(visit):
-    first, second = paste(visit("data"), "apple:0.9 pear:0.8"), visit("data")
-    expect(second.locator(".ufim-name")).to_contain_text("Garage")
-    paste(second, "nut:0.5")
-    assert set().union(*itemsets_of(go_to(first, "Itemsets"))) == {"apple", "pear"}
-    assert itemsets_of(go_to(second, "Itemsets")) == {frozenset(["nut"]): 0.5}
+def test_visitors_who_mine_at_once_each_get_their_own_answer(visit):
+    pages, tables = [], []
+    for name in ("apple", "nut"):
+        draw = random.Random(name)
+        tables.append([{f"{name}{n}": draw.randint(1, 10) / 10 for n in draw.sample(range(7), 4)} for _ in range(40)])
+        pages.append(visit("data"))
+        expect(pages[-1].locator(".ufim-name")).to_contain_text("Garage")
+        go_to(paste(pages[-1], lines_of(tables[-1])), "Itemsets")
+    # A click in every page at one moment, as the driver can give only one after another.
+    moment = 1000 * time.time() + 500
+    for page in pages:
+        press_at = "(box, moment) => { setTimeout(() => box.click(), moment - Date.now()) }"
+        page.get_by_role("radio", name="Top k").evaluate(press_at, moment)
+    for page, rows in zip(pages, tables, strict=True):
+        expect(page.locator(".ufim-facts")).to_contain_text("50 itemsets")
+        assert itemsets_of(settle(page)) == as_floats(oracle.mine(rows, top=50))
 
 
 def test_awkward_names_are_plain_text(visit):
@@ -185,9 +200,7 @@ def test_awkward_names_are_plain_text(visit):
 
 
 def test_every_kind_of_question(visit):
-    page = go_to(
-        paste(visit("data"), "\n".join(" ".join(f"{k}:{v}" for k, v in row.items()) for row in HEARD)), "Itemsets"
-    )
+    page = go_to(paste(visit("data"), lines_of(HEARD)), "Itemsets")
     fill(page, "Minimum count", 1)
     for toggle in ("Frequent by probability", "Maximal itemsets only", "Probability columns"):
         page.get_by_text(toggle, exact=True).click()
@@ -210,6 +223,7 @@ def test_every_kind_of_question(visit):
 def test_a_limit_refuses_and_the_page_lives_on(visit):
     page = go_to(paste(visit("data"), " ".join(f"item{n}" for n in range(60))), "Itemsets")
     expect(page.locator(".ufim-error")).to_contain_text("more than 1,000,000 itemsets")
+    expect(page.locator(".ufim-error")).to_contain_text("with “Maximal itemsets only”, “Top k” or “Most items”.")
     page.get_by_text("Maximal itemsets only", exact=True).click()
     assert [len(itemset) for itemset in itemsets_of(settle(page))] == [60]
 

@@ -2,10 +2,15 @@
 
 from dataclasses import dataclass
 
+from ufim.model.arrays import Floats
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.itemsets import Itemsets
+from ufim.model.progress import Progress, silent
 from ufim.model.tolerances import least_reaching
+
+Group = tuple[Itemsets, Floats, Floats]
+"""Itemsets, their expected supports, and their counts after a cut."""
 
 
 @dataclass(frozen=True)
@@ -46,3 +51,16 @@ def certain_cut(db: Database, cut: float = 0.5) -> Database:
     if not 0 <= cut <= 1:
         raise UfimError(f"The cut is a probability from 0 to 1, not {cut!r}.")
     return db.with_probabilities((db.probabilities >= least_reaching(cut)).astype(float))
+
+
+def cut_groups(found: Itemsets, certain: Itemsets, progress: Progress = silent) -> dict[str, Group]:
+    """What a cut keeps, invents and loses, from the answers to one question before and after `certain_cut`."""
+    from ufim.engine import supports
+
+    both = compare(certain, found)
+    shared, invented, lost = both.shared, both.only_left, both.only_right
+    return {
+        "In both": (shared, found.expected_support[shared.positions_in(found)], shared.expected_support),
+        "Invented": (invented, supports(found.task.db, invented, progress), invented.expected_support),
+        "Lost": (lost, lost.expected_support, supports(certain.task.db, lost, progress)),
+    }

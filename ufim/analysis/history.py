@@ -141,6 +141,19 @@ def supports_over_time(stream: Stream, itemsets: Sequence[Names], progress: Prog
     return dict(zip(itemsets, np.reshape(in_windows, in_batches.shape).T, strict=True))
 
 
+def windows_csv(stream: Stream, query: Query, progress: Progress = silent) -> bytes:
+    """Every frequent itemset of every window, under the name of the window's last batch."""
+    import polars as pl
+
+    from ufim.formats.writing import csv_bytes
+
+    frames = (
+        slide.found.to_polars().select(pl.lit(slide.batch.name).alias("batch"), pl.all())
+        for slide in stream.slides(query, progress)
+    )
+    return csv_bytes(pl.concat(frames))
+
+
 def usual_cut(db: Database) -> dict[str, Any]:
     """Keywords of `db.batches` that give a stream worth watching: by its own batches or times, or else by size."""
     if db.batch_keys is not None and len(db) > _FEW_TRANSACTIONS:

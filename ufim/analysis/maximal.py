@@ -10,6 +10,7 @@ from ufim.analysis.comparisons import compare
 from ufim.model.arrays import Floats, Ints, Mask
 from ufim.model.distribution import normal_estimate
 from ufim.model.itemsets import Itemsets
+from ufim.model.progress import Progress, silent
 from ufim.textbook.probabilistic import Judge
 
 Names = tuple[str, ...]
@@ -59,10 +60,12 @@ def border_around(maximal: Itemsets, names: Names) -> tuple[Names, dict[Names, S
     return db.names_of(held), {db.names_of(subset): side for subset, side in sides.items()}
 
 
-def estimate_errors(found: Itemsets) -> Ints:
+def estimate_errors(found: Itemsets, progress: Progress = silent) -> Ints:
     """By how much APMFIM's normal estimate misses each itemset's probabilistic support."""
-    judge = Judge(found.task)
-    estimates = [normal_estimate(judge.chances(names), judge.tau) for names in found]
+    judge, estimates = Judge(found.task), []
+    for done, names in enumerate(found):
+        progress(done / len(found), "Estimating probabilistic supports")
+        estimates.append(normal_estimate(judge.chances(names), judge.tau))
     return np.array(estimates, np.int64) - found.probabilistic_support
 
 

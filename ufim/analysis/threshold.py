@@ -9,6 +9,7 @@ from ufim.model.progress import Progress, silent
 
 _WANTED = 150
 _MOST = 5_000
+_WANTED_IN_A_LESSON = 10
 
 
 def useful_min_count(db: Database, progress: Progress = silent) -> float:
@@ -32,6 +33,16 @@ def useful_min_count(db: Database, progress: Progress = silent) -> float:
             continue
         return min_count
     return min(_rounded_down(1.1 * supports[0], 3), _rounded_down(db.item_supports.max(), 3))
+
+
+def teaching_min_count(db: Database) -> float:
+    """A round `min_count` that leaves some itemsets in a few transactions. It does without the engine, as lessons do.
+
+    >>> teaching_min_count(Database.from_transactions([{"a": 0.9, "b": 0.8}] * 3))
+    2.0
+    """
+    supports = mine(db, min_count=1e-9, max_len=3, algorithm="uf-growth").expected_support[:_WANTED_IN_A_LESSON]
+    return float(f"{0.9 * min(supports, default=1):.1g}")
 
 
 def _rounded_down(number: float, digits: int) -> float:

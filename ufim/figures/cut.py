@@ -4,17 +4,14 @@ from collections.abc import Mapping
 
 import plotly.graph_objects as go
 
+from ufim.analysis.comparisons import Group
 from ufim.figures import style
-from ufim.model.arrays import Floats
-from ufim.model.itemsets import Itemsets
 
 _MARKS = {"In both": (style.LINE, "circle"), "Invented": (style.BAD, "triangle-up"), "Lost": (style.ACCENT, "square")}
 
 
-def cut_scatter(
-    groups: Mapping[str, tuple[Itemsets, Floats, Floats]], min_count: float, *, title: str = "", height: int = 400
-) -> go.Figure:
-    """`groups` gives "In both", "Invented" and "Lost" their itemsets, expected supports, and counts after the cut."""
+def cut_scatter(groups: Mapping[str, Group], min_count: float, title: str = "") -> go.Figure:
+    """The groups of `ufim.analysis.comparisons.cut_groups`, by expected support and by count after the cut."""
     points = [
         go.Scatter(
             x=groups[name][1],
@@ -37,8 +34,8 @@ def cut_scatter(
     ]
     return style.figure(
         points,
-        title=title,
-        height=height,
+        title=title + "Dashes: the threshold." * bool(min_count),
+        height=420,
         shapes=thresholds if min_count else [],
         legend={"x": 0, "xanchor": "left", "y": 0, "yref": "container", "yanchor": "bottom"},
         xaxis={"title": "Expected support", **axis},

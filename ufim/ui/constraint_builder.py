@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
+from weakref import proxy
 
 import streamlit as st
 
 from ufim.analysis.bounds import bound_stops, centred
+from ufim.analysis.constraint_classes import class_story
 from ufim.model.constraints import AGGREGATES, OPERATORS, Constraint
 from ufim.model.database import Database
 from ufim.ui.state import Dataset
-from ufim.ui.text import say
+from ufim.ui.switch import hinted
 
 LANGUAGE = """A constraint is a condition on the attributes of an itemset's items, such as `avg(price) <= 25`.
 - Take the `min`, `max`, `avg` or `sum` of an attribute.
@@ -18,7 +20,7 @@ LANGUAGE = """A constraint is a condition on the attributes of an itemset's item
 - Join several with `and`, and press Enter.
 - Quote a name that has spaces: `max("wing length") < 70`.
 """
-_SIGNS = {"<=": "≤", ">=": "≥"}
+_SIGNS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 
 
 def lacks_attributes(db: Database) -> str | None:
@@ -29,19 +31,15 @@ def lacks_attributes(db: Database) -> str | None:
 
 def where_box(data: Dataset, room: Any) -> str:
     """The text form. Until the visitor has written a constraint, it shows one that suits the data."""
-    # Streamlit never lets go of a callback, so this one holds the settings and not the data.
     key, settings = f"where-text-{data.key}", data.settings
     st.session_state[key] = settings.get("where", "").strip() or str(starter(data.db, ()))
-    text: str = room.text_input(
+    text: str = hinted(room, LANGUAGE, "stretch").text_input(
         "Constraint",
         key=key,
         on_change=lambda: settings.update(where=st.session_state[key]),
         label_visibility="collapsed",
         icon=":material/filter_alt:",
     )
-    with room.popover("How to write it", icon=":material/help:", key="constraint-language"), st.container(width=430):
-        st.markdown(LANGUAGE)
-        say(f"The attributes of this data: {', '.join(data.db.attributes)}.", "quiet")
     return text
 
 
@@ -55,7 +53,7 @@ def builder(data: Dataset, constraints: Sequence[Constraint]) -> Constraint:
         icon=":material/add:",
         type="tertiary",
         on_click=_write,
-        args=(data, [*constraints, starter(data.db, constraints)], len(constraints)),
+        args=(data.settings, [*constraints, starter(data.db, constraints)], len(constraints)),
         help="An itemset is valid when it meets all the constraints.",
     )
     focus: int = st.session_state.get("constraint-in-focus", 0)
@@ -63,38 +61,46 @@ def builder(data: Dataset, constraints: Sequence[Constraint]) -> Constraint:
 
 
 def _card(data: Dataset, constraints: Sequence[Constraint], at: int) -> None:
-    constraint = constraints[at]
+    # Streamlit never lets go of a callback, so none may hold the data.
+    constraint, settings, db = constraints[at], data.settings, proxy(data.db)
 
-    def tied(field: str, label: str, help: str) -> dict[str, Any]:
+    def tied(field: str) -> dict[str, Any]:
         key = f"constraint-{at}-{field}"
         st.session_state[key] = getattr(constraint, field)
 
         def change() -> None:
             new = replace(constraint, **{field: st.session_state[key]})
             rescaled = field == "attribute" or (new.aggregate == "sum") != (constraint.aggregate == "sum")
-            _write(data, [*constraints[:at], centred(data.db, new) if rescaled else new, *constraints[at + 1 :]], at)
+            _write(settings, [*constraints[:at], centred(db, new) if rescaled else new, *constraints[at + 1 :]], at)
 
-        return {"label": label, "key": key, "on_change": change, "help": help}
+        return {"key": key, "on_change": change}
 
     with st.container(horizontal=True, wrap=False):
-        st.selectbox(options=AGGREGATES, width=96, **tied("aggregate", "Aggregate", "How the items' values combine."))
-        st.selectbox(options=list(data.db.attributes), **tied("attribute", "Attribute", "Which value of the items."))
+        st.selectbox("Aggregate", AGGREGATES, width=96, help="How the items' values combine.", **tied("aggregate"))
+        st.selectbox("Attribute", list(db.attributes), help="Which value of the items.", **tied("attribute"))
     with st.container(horizontal=True, wrap=False):
-        comparison = tied("operator", "Must be", "Which side of the bound is valid.")
-        st.selectbox(options=OPERATORS, format_func=lambda sign: _SIGNS.get(sign, sign), width=96, **comparison)
-        stops = sorted({constraint.bound, *bound_stops(data.db, constraint.aggregate, constraint.attribute)})
+        help = "Which side of the bound is valid."
+        st.selectbox("Must be", OPERATORS, format_func=_SIGNS.__getitem__, width=96, help=help, **tied("operator"))
+        stops = sorted({constraint.bound, *bound_stops(db, constraint.aggregate, constraint.attribute)})
         if len(stops) > 1:
-            bound = tied("bound", "Bound", "It spans the attribute's values. Any other can be typed in the text above.")
-            st.select_slider(options=stops, format_func="{:,.10g}".format, **bound)
+            help = "It spans the attribute's values. Any other can be typed in the text above."
+            st.select_slider("Bound", stops, format_func="{:,.10g}".format, help=help, **tied("bound"))
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        say(constraint.classify(data.db.attributes).value.capitalize(), "quiet")
+        story = class_story(constraint, db.attributes)
+        st.caption(story.name.capitalize(), help=f"The constraint's class. {story.meaning}")
         if len(constraints) > 1:
-            rest = [*constraints[:at], *constraints[at + 1 :]]
-            st.button("Remove", key=f"constraint-{at}-remove", type="tertiary", on_click=_write, args=(data, rest, 0))
+            st.button(
+                "Remove",
+                type="tertiary",
+                key=f"constraint-{at}-remove",
+                on_click=_write,
+                args=(settings, [*constraints[:at], *constraints[at + 1 :]], 0),
+                help="Drop this constraint, and keep the others.",
+            )
 
 
-def _write(data: Dataset, constraints: Sequence[Constraint], focus: int) -> None:
-    data.settings["where"] = " and ".join(map(str, constraints))
+def _write(settings: dict[str, Any], constraints: Sequence[Constraint], focus: int) -> None:
+    settings["where"] = " and ".join(map(str, constraints))
     st.session_state["constraint-in-focus"] = focus
 
 

@@ -22,7 +22,7 @@ from ufim.ui.frame import chart
 from ufim.ui.inspector import inspector
 from ufim.ui.items import item_picker
 from ufim.ui.results import result_table, show_notes
-from ufim.ui.running import mined, remember, run
+from ufim.ui.running import asked_for, mined, remember, run
 from ufim.ui.state import Dataset
 from ufim.ui.text import facts, say
 
@@ -117,6 +117,8 @@ def lattice_view(data: Dataset, task: Task, focus: Constraint) -> None:
     if not names:
         say("Pick a few items to see their lattice.", "note")
         return
+    if not asked_for("visits", db, task.query, "The search runs in plain Python, which takes some seconds."):
+        return
     items = db.names_of(db.ids_of(names))
     seen = run(
         "constraints-visits",
@@ -132,6 +134,8 @@ def lattice_view(data: Dataset, task: Task, focus: Constraint) -> None:
 
 
 def strategies_view(data: Dataset, task: Task, focus: Constraint) -> None:
+    if not asked_for("trials", task.db, task.query, "Each strategy runs in plain Python, which can take minutes."):
+        return
     results = run("constraints-trials", (task.db, task.query), lambda progress: trials(task, progress))
     sizes = " or ".join(counted(size, "itemset") for size in {len(trial.found) for trial in results})
     say(f"{len(results)} published strategies, each run just now in plain Python. Each found {sizes}.")

@@ -18,22 +18,22 @@ from ufim.textbook.probabilistic import Judge
 from ufim.ui.equivalent import show_equivalent
 from ufim.ui.frame import chart
 from ufim.ui.items import item_picker
-from ufim.ui.running import mined, remember
+from ufim.ui.running import is_large, mined, remember
 from ufim.ui.state import Dataset, bound
 from ufim.ui.tau import tau_slider
 from ufim.ui.text import facts, say, section
 
 
 def distribution_view(data: Dataset, top: Any, room: Any) -> None:
-    db, chosen = data.db, st.session_state.setdefault("maximal-itemsets", {})
-    count = whole_count(data.settings.get("min_count") or data.settings.get("min_support", 0.1) * len(db))
+    db, count = data.db, whole_count(data.min_count())
     with st.container():  # Always there, or all below would move up and be drawn anew on the second run.
-        if data.key not in chosen:
-            chosen[data.key] = _first_itemset(data, count)
+        if "distribution" not in data.kept:
+            data.kept["distribution"] = {"itemset": _first_itemset(data, count)}
     controls, body = st.columns([1, 3.1], gap="medium")
     with controls:
         help = "The items of the itemset whose support is shown."
-        names = tuple(item_picker("Itemset", db, help=help, **bound(chosen, data.key, [], f"itemset-{data.key}")))
+        tie = bound(data.kept["distribution"], "itemset", [], f"itemset-{data.key}")
+        names = tuple(item_picker("Itemset", db, help=help, **tie))
         if not names:
             say("Pick one item or more to see how their support is distributed.", "note")
             return
@@ -87,6 +87,8 @@ def _count_slider(data: Dataset, count: int, mean: float, deviation: float) -> N
 
 def _first_itemset(data: Dataset, count: int) -> list[str]:
     """Of the strongest short itemsets, the one nearest to the threshold, where the decision is hardest."""
+    if is_large(data.db):  # Single items need no mining.
+        return [data.db.items[np.abs(data.db.item_supports - count).argmin()]]
     found = mined(data.db, {"top": 2000, "max_len": 3}, "maximal-first")
     return list(found[int(np.abs(found.expected_support - count).argmin())]) if len(found) else []
 

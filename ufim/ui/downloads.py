@@ -1,14 +1,20 @@
 """Download buttons. A file is written only when it is asked for, and holds everything, not just what is on show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from ufim.model.database import Database
+from ufim.model.itemsets import Itemsets
+from ufim.model.progress import Progress
+from ufim.ui.messages import plain_errors
+from ufim.ui.running import is_large, reporting, run
 from ufim.ui.state import Dataset
 from ufim.ui.text import say
 
+_ICON = ":material/download:"
 _FORMATS = {
     "csv": ("CSV", "For spreadsheets. An itemset is one cell, written as a JSON array."),
     "json": ("JSON", "A list of objects."),
@@ -17,30 +23,73 @@ _FORMATS = {
 }
 
 
-def result_downloads(room: Any, result: Any, name: str, **options: Any) -> None:
-    """A Download button in `room` for itemsets or rules. `name` is the file's stem; `options` go to `to_polars`."""
+def result_downloads(room: Any, result: Any, name: str, *, probabilities: bool = False) -> None:
+    """A Download button in `room` for itemsets or rules. `name` is the file's stem.
+
+    The columns that `probabilities` adds are computed when the button is opened, with progress.
+    """
     from ufim.formats import FORMATS, to_bytes
 
-    with room.popover("Download", icon=":material/download:", key=f"downloads-{name}"):
+    menu = room.popover(
+        "Download",
+        icon=_ICON,
+        key=f"downloads-{name}",
+        on_change="rerun" if probabilities else "ignore",
+        help="Save every row, not only those on show.",
+    )
+    if probabilities and not menu.open:
+        return
+    with menu, plain_errors():
+        write = partial(to_bytes, result)
+        if probabilities:
+            write = partial(to_bytes, run(f"{name}-measured", result, partial(_measured, result)), probabilities=True)
         say(f"All {len(result):,} rows, as:", "quiet")
         for format, (label, help) in _FORMATS.items():
-            content = partial(to_bytes, result, format, **options)
-            _button(label, content, name + FORMATS[format], f"{name}-{format}", help=help, width="stretch")
+            save_button(label, partial(write, format), name + FORMATS[format], name, help, width="stretch")
 
 
 def data_downloads(data: Dataset, key: str) -> None:
     """The transactions as a long table, and the attributes if there are any."""
-
-    def content(attributes: bool) -> bytes:
-        # Imported on the click, so that a lesson's page opens without Polars.
-        from ufim.formats.writing import attribute_table, to_bytes
-
-        return attribute_table(data.db) if attributes else to_bytes(data.db, "csv")
-
+    help = "The transactions, with a row for each item of each."
     with st.container(horizontal=True, width="content"):
-        for name in ["data.csv", "attributes.csv"] if data.db.attributes else ["data.csv"]:
-            _button(name, partial(content, name != "data.csv"), name, f"{key}-{name}", icon=":material/download:")
+        if is_large(data.db):
+            slow_download("data.csv", data.db, lambda _: _transactions(data.db), key, help)
+        else:
+            save_button("data.csv", partial(_transactions, data.db), "data.csv", key, help, icon=_ICON)
+        if data.db.attributes:
+            help = "The attributes, with a row for each item."
+            save_button("attributes.csv", partial(_attributes, data.db), "attributes.csv", key, help, icon=_ICON)
 
 
-def _button(label: str, content: Callable[[], bytes], file_name: str, key: str, **options: Any) -> None:
-    st.download_button(label, content, file_name, key=f"download-{key}", on_click="ignore", **options)
+def slow_download(file_name: str, question: Hashable, write: Callable[[Progress], bytes], key: str, help: str) -> None:
+    """A button that writes a file once it is opened, with progress and Cancel, and then offers to save it."""
+    menu = st.popover(file_name, icon=_ICON, key=f"downloads-{key}-{file_name}", on_change="rerun", help=help)
+    if menu.open:
+        with menu, plain_errors():
+            content = run(file_name, question, write)
+            say(f"{file_name} is ready: {len(content) / 1e6:,.3g} MB.", "quiet")
+            save_button("Save", lambda: content, file_name, key, help, type="primary", width="stretch")
+
+
+def save_button(label: str, content: Callable[[], Any], file_name: str, key: str, help: str, **look: Any) -> None:
+    st.download_button(label, content, file_name, key=f"save-{key}-{file_name}", on_click="ignore", help=help, **look)
+
+
+def _measured(found: Itemsets, progress: Progress) -> Itemsets:
+    """The result, with its probabilities computed."""
+    found = reporting(found, progress)
+    _ = found.frequent_probability
+    return found
+
+
+# The writers are imported on the click, so that a lesson's page opens without Polars.
+def _transactions(db: Database) -> bytes:
+    from ufim.formats import to_bytes
+
+    return to_bytes(db, "csv")
+
+
+def _attributes(db: Database) -> bytes:
+    from ufim.formats.writing import attribute_table
+
+    return attribute_table(db)

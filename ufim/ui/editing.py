@@ -16,6 +16,7 @@ from ufim.ui.text import say
 
 _MOST_EDITED = 20_000
 _SHOWN_TRANSACTIONS = 200
+_APPLY_HELP = "Until then, every page uses the data as it was."
 _TABLE: dict[str, Any] = {"hide_index": True, "height": 330, "row_height": 28}
 
 
@@ -42,7 +43,7 @@ def transaction_table(data: Dataset) -> None:
             num_rows="dynamic",
             **_TABLE,
         )
-        applied = st.form_submit_button("Apply changes", type="primary")
+        applied = st.form_submit_button("Apply changes", type="primary", help=_APPLY_HELP)
     if applied:
         changed = Database.from_frame(edited.filter(pl.any_horizontal(pl.col("transaction", "item").is_not_null())))
         _apply(
@@ -87,7 +88,7 @@ def attribute_table(data: Dataset) -> None:
             disabled=["item"],
             **_TABLE,
         )
-        applied = st.form_submit_button("Apply changes", type="primary")
+        applied = st.form_submit_button("Apply changes", type="primary", help=_APPLY_HELP)
     if applied:
         _apply(data, db.with_attributes({name: dict(zip(db.items, edited[name], strict=True)) for name in attributes}))
 

@@ -21,7 +21,8 @@ def show_equivalent(
 
     `python` is the code that follows `db = ufim.read(...)`; by default, a call of `ufim.mine` with the keywords.
     """
-    with room.popover("Python and shell", icon=":material/code:", key=f"equivalent-{command}"):
+    help = "The code and the command that give what is shown here."
+    with room.popover("Python and shell", icon=":material/code:", key=f"equivalent-{command}", help=help):
         python = python or f"found = ufim.mine(db, {arguments(keywords)})\nprint(found)"
         st.code(f"import ufim\n\n{reading_code(data)}\n{python}", wrap_lines=True, width=620)
         st.code(shell_command(data, keywords, command), "bash", wrap_lines=True, width=620)

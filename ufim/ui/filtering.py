@@ -28,16 +28,17 @@ class Filter:
 
 def filter_controls(data: Dataset) -> Filter:
     """Two controls for a horizontal container."""
-    holding = item_picker(
-        "Filter by item",
-        data.db,
-        placeholder="Filter: show itemsets that hold…",
-        label_visibility="collapsed",
-        wrap=False,
-        key=f"filter-items-{data.key}",
-        persist_state="session",
-    )
-    help = "The filter narrows every tab and the downloads, by item and by length. Nothing is mined again."
+    with hinted(st, "Show only the itemsets that hold all of these items, in every tab and download.", "stretch"):
+        holding = item_picker(
+            "Filter by item",
+            data.db,
+            placeholder="Filter: show itemsets that hold…",
+            label_visibility="collapsed",
+            wrap=False,
+            key=f"filter-items-{data.key}",
+            persist_state="session",
+        )
+    help = "Hide the shorter itemsets, in every tab and download. Nothing is mined again."
     shortest = hinted(st, help).selectbox(
         "Filter by length",
         range(1, 11),

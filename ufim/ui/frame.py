@@ -8,7 +8,8 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ufim.ui.text import plain_errors, say
+from ufim.ui.messages import plain_errors
+from ufim.ui.text import say
 
 _HERE = Path(__file__).parent
 

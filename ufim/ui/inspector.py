@@ -12,8 +12,9 @@ from ufim.model.itemsets import Itemsets
 from ufim.model.words import number
 from ufim.ui.frame import chart
 from ufim.ui.items import item_picker
+from ufim.ui.messages import plain_errors
 from ufim.ui.running import remember, run
-from ufim.ui.text import plain_errors, say
+from ufim.ui.text import say
 
 _TRANSACTIONS = 25
 

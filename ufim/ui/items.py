@@ -12,11 +12,13 @@ from ufim.ui.running import remember
 _MOST_LISTED = 1000
 
 
-def item_picker(label: str, db: Database, **options: Any) -> Sequence[str]:
+def item_picker(label: str, db: Database, *, help: str | None = None, **options: Any) -> Sequence[str]:
     """A multiselect of the commonest items. Where there are more, any other name can be typed."""
     listed = remember(
         "listed items", db, lambda: db.names_of(np.argsort(-db.item_supports, kind="stable")[:_MOST_LISTED]), keep=2
     )
     # A table's row may have put a rarer item in the box.
     listed = tuple(dict.fromkeys([*listed, *st.session_state.get(options["key"], ())]))
-    return st.multiselect(label, listed, accept_new_options=len(db.items) > _MOST_LISTED, select_all=False, **options)
+    return st.multiselect(
+        label, listed, accept_new_options=len(db.items) > _MOST_LISTED, select_all=False, help=help, **options
+    )

@@ -5,21 +5,24 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from ufim.analysis.threshold import teaching_min_count
 from ufim.lessons.limits import excerpt
-from ufim.mining import mine
+from ufim.lessons.what_if import AS_GIVEN, CHANGES, changed
 from ufim.model.database import Database
-from ufim.model.words import counted, number
+from ufim.model.words import counted
 from ufim.samples import SAMPLES
+from ufim.ui.messages import plain_errors
+from ufim.ui.running import remember
 from ufim.ui.state import Dataset
-from ufim.ui.text import plain_errors
-from ufim.ui.threshold import threshold_control
+from ufim.ui.switch import hinted
 
 _EXCERPT, _TYPED = "Excerpt", "Typed table"
-_ITEMSETS_IN_AN_EXCERPT = 10
 _MOST_CELLS_TO_EDIT = 150
 
 
 class _StandIn(NamedTuple):
+    """A data set keeps one under a page's name, to be taught from there in its place."""
+
     data: Dataset
     label: str
     help: str
@@ -27,28 +30,13 @@ class _StandIn(NamedTuple):
 
 def taught(data: Dataset, page: str, room: Any) -> Dataset:
     """The data, or what the visitor chose to teach from in its place. A button in `room` leads back."""
-    stand_ins = _stand_ins(page)
-    while each := stand_ins.get(data.key):
-        room.button(
-            each.label,
-            icon=":material/close:",
-            key=f"{page}-leave-{each.label}",
-            on_click=stand_ins.pop,
-            args=(data.key, None),
-            help=f"{each.help} Click to go back.",
-        )
+    while each := data.kept.get(page):
+        help = f"{each.help} Click to go back."
+        if room.button(each.label, icon=":material/close:", key=f"{page}-leave-{each.label}", help=help):
+            del data.kept[page]
+            st.rerun()
         data = each.data
     return data
-
-
-def minsup(data: Dataset, room: Any) -> float:
-    """The threshold in transactions. Its control folds into a button, to leave the height to the lesson."""
-    total = data.db.total_weight or 1
-    count = data.settings.get("min_count") or data.settings.get("min_support", 0.1) * total
-    help = "The threshold: an itemset is frequent when its expected support reaches this many transactions."
-    with room.popover(f"minsup = {number(count)}", key="lesson-threshold", help=help):
-        threshold_control(data, slider=True)
-    return float(count)
 
 
 def errata(data: Dataset) -> list[str]:
@@ -57,25 +45,25 @@ def errata(data: Dataset) -> list[str]:
 
 
 def offer_excerpt(page: str, data: Dataset, cut: Callable[[Database], Database]) -> None:
-    def accept() -> None:
+    if data.title != _EXCERPT and st.button(
+        "Teach from the first transactions and the commonest items",
+        type="primary",
+        key=f"{page}-offer",
+        help="Only the lesson uses this excerpt, with a threshold of its own. Your loaded data stays as it is.",
+    ):
         db = cut(data.db)
+        settings = {name: value for name, value in data.settings.items() if name != "min_support"}
+        part = Dataset(db, _EXCERPT, settings | {"min_count": teaching_min_count(db)})
         help = f"The lesson shows {counted(len(db), 'transaction')} and {counted(len(db.items), 'item')} of the data."
-        _stand_ins(page)[data.key] = _StandIn(_with_own_threshold(data, db), _EXCERPT, help)
-
-    if not any(each.data is data and each.label == _EXCERPT for each in _stand_ins(page).values()):
-        st.button(
-            "Teach from the first transactions and the commonest items",
-            type="primary",
-            key=f"{page}-offer",
-            on_click=accept,
-            help="Only the lesson uses this excerpt, with a threshold of its own. Your loaded data stays as it is.",
-        )
+        data.kept[page] = _StandIn(part, _EXCERPT, help)
+        st.rerun()
 
 
 def table_editor(page: str, chosen: Dataset, room: Any) -> None:
     """A box for typing transactions, which start as those on show. Once used, `taught` returns them for `chosen`."""
-    shown = _stand_ins(page).get(chosen.key, _StandIn(chosen, "", "")).data
-    db = shown.db if len(shown.db.item_ids) <= _MOST_CELLS_TO_EDIT else excerpt(shown.db)
+    shown = chosen.kept[page].data if page in chosen.kept else chosen
+    fits = len(shown.db.item_ids) <= _MOST_CELLS_TO_EDIT
+    db = shown.db if fits else remember("excerpt", shown.db, lambda: excerpt(shown.db))
     lines = [", ".join(f"{item}:{probability:g}" for item, probability in row.items()) for row in db]
     help = "Change these transactions, or type your own. The loaded data is left alone."
     popover = room.popover("Type a table", icon=":material/edit:", key=f"{page}-editor", help=help)
@@ -86,24 +74,26 @@ def table_editor(page: str, chosen: Dataset, room: Any) -> None:
             height=220,
             help="One transaction on each line, as `a:0.9, b:0.8`. Without probabilities, all items are certain.",
         )
-        if st.form_submit_button("Teach from this table", type="primary"):
+        if st.form_submit_button("Teach from this table", type="primary", help="The lesson starts afresh on it."):
             from ufim.formats import read
 
-            typed = read(text.encode())
-            data = Dataset(typed, _TYPED, dict(shown.settings) if db is shown.db else {"min_count": 1})
-            _stand_ins(page)[chosen.key] = _StandIn(data, _TYPED, "The lesson shows the table that you typed.")
+            data = Dataset(read(text.encode()), _TYPED, dict(shown.settings) if fits else {"min_count": 1})
+            chosen.kept[page] = _StandIn(data, _TYPED, "The lesson shows the table that you typed.")
             st.rerun()
 
 
-def _stand_ins(page: str) -> dict[str, _StandIn]:
-    """For the key of a data set, what stands in for it on this page."""
-    stand_ins: dict[str, _StandIn] = st.session_state.setdefault(f"{page}-stand-ins", {})
-    return stand_ins
-
-
-def _with_own_threshold(whole: Dataset, part: Database) -> Dataset:
-    """The whole's threshold means nothing for a few transactions, so the part gets one that leaves some itemsets."""
-    supports = mine(part, min_count=1e-9, max_len=3, algorithm="uf-growth").expected_support[:_ITEMSETS_IN_AN_EXCERPT]
-    settings = {name: value for name, value in whole.settings.items() if name not in ("min_support", "top")}
-    min_count = float(f"{0.9 * min(supports, default=1):.1g}")
-    return Dataset(part, f"{whole.title} (excerpt)", settings | {"min_count": min_count})
+def probability_picker(data: Dataset, room: Any) -> Dataset:
+    """The data, with its probabilities as given or as the visitor chooses to change them."""
+    help = "Step through the same transactions with rounded probabilities, or with none."
+    change = hinted(room, help).selectbox(
+        "Probabilities",
+        CHANGES,
+        format_func=lambda change: f"Probabilities: {change[0].lower()}{change[1:]}",
+        key="trees-change",
+        persist_state="session",
+        label_visibility="collapsed",
+        width=250,
+    )
+    if change == AS_GIVEN:
+        return data
+    return Dataset(remember("changed", (data.db, change), lambda: changed(data.db, change)), data.title, data.settings)

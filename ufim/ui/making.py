@@ -26,7 +26,7 @@ def pick_sample() -> None:
         help="Two synthetic data sets, and every worked example of the two papers with its own settings.",
     )
     say(SAMPLES[key].story)
-    if st.button("Load sample", type="primary"):
+    if st.button("Load sample", type="primary", help="It replaces the loaded data."):
         state.load(state.example(key))
 
 

@@ -15,7 +15,7 @@ from ufim.model.words import counted, number
 from ufim.ui.equivalent import show_equivalent
 from ufim.ui.frame import chart
 from ufim.ui.results import PAGE_ROWS, items_column, result_table, show_notes
-from ufim.ui.running import mined, remember, reporting, run
+from ufim.ui.running import asked_for, mined, remember, reporting, run
 from ufim.ui.state import Dataset
 from ufim.ui.tau import minsup_and_tau
 from ufim.ui.text import facts, say, section
@@ -80,6 +80,9 @@ def _differences(compared: Definitions, tau: float) -> None:
 def estimate_view(data: Dataset, top: Any, room: Any) -> None:
     keywords = minsup_and_tau(data, room) | {"maximal": True}
     show_equivalent(top, data, keywords | {"algorithm": "apmfim"})
+    cost = "APMFIM runs in plain Python, which can take minutes."
+    if not asked_for("estimate", data.db, tuple(keywords.values()), cost):
+        return
     exact = mined(data.db, keywords, "maximal")
     estimated = mined(data.db, keywords | {"algorithm": "apmfim"}, "maximal-estimated")
     sides = remember("maximal-sides", (exact, estimated), partial(compare, estimated, exact))
@@ -102,7 +105,9 @@ def estimate_view(data: Dataset, top: Any, room: Any) -> None:
         show_notes(exact)
         if len(exact):
             rarest = run(
-                "maximal-errors", exact, lambda progress: estimate_errors(reporting(exact[-PAGE_ROWS:], progress))
+                "maximal-errors",
+                exact,
+                lambda progress: estimate_errors(reporting(exact[-PAGE_ROWS:], progress), progress),
             )
             section(f"The estimate on {shown_of(len(rarest), len(exact), 'maximal itemsets')}")
             chart(errors_figure(rarest), "maximal-errors")

@@ -36,7 +36,10 @@ def lesson_view(chosen: Dataset, top: Any, room: Any) -> None:
     show_equivalent(top, data, keywords | {"maximal": True, "algorithm": "pmfim"})
     # The excerpt keeps many transactions, as only then do the bounds decide anything.
     cut = partial(excerpt, transactions=200)
-    show_lesson("maximal", data, tuple(keywords.values()), partial(pmfit_lesson, data.db, **keywords), room, cut)
+    question = tuple(keywords.values())
+    show_lesson(
+        "maximal", data, question, lambda progress: pmfit_lesson(data.db, **keywords, progress=progress), room, cut
+    )
 
 
 def browser_view(data: Dataset, top: Any, room: Any) -> None:

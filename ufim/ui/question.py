@@ -11,6 +11,7 @@ from ufim.model.task import Task
 from ufim.samples import SAMPLES
 from ufim.ui.constraint_builder import LANGUAGE, starter
 from ufim.ui.items import item_picker
+from ufim.ui.messages import with_labels
 from ufim.ui.state import Dataset, setting
 from ufim.ui.text import say, section
 from ufim.ui.threshold import threshold_control
@@ -90,7 +91,10 @@ def condition_controls(data: Dataset) -> dict[str, Any]:
         )
     chosen = sum(len(data.settings.get(name, ())) for name in ("include", "exclude"))
     with st.popover(
-        f"Items to include or exclude{f' ({chosen})' if chosen else ''}", width="stretch", key="named-items"
+        f"Items to include or exclude{f' ({chosen})' if chosen else ''}",
+        width="stretch",
+        key="named-items",
+        help="Name items that every itemset must hold, or that none may.",
     ):
         include = item_picker(
             "Include", data.db, help="Every itemset must hold all of these.", **setting(data, "include", [])
@@ -107,7 +111,8 @@ def _algorithm(data: Dataset, keywords: dict[str, Any]) -> str:
     except UfimError:
         return "auto"  # Mining meets the same mistake, and shows it where the result would be.
     able = able_algorithms(task)
-    unable = "\n".join(f"- `{name}` {each.objection(task)}." for name, each in ALGORITHMS.items() if name not in able)
+    objections = {name: each.objection(task) for name, each in ALGORITHMS.items()}
+    unable = "\n".join(f"- `{name}` {with_labels(objection)}." for name, objection in objections.items() if objection)
     name = st.selectbox(
         "Algorithm",
         able,

@@ -9,7 +9,9 @@ import streamlit as st
 from ufim.figures.style import item_colour, tint
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress
+from ufim.ui.messages import with_labels
 from ufim.ui.running import reporting, run
+from ufim.ui.switch import hinted
 from ufim.ui.text import say
 
 PAGE_ROWS = 500
@@ -42,7 +44,10 @@ def result_table(
     order, page = next(iter(_ORDERS)), 1
     if len(found) > PAGE_ROWS:
         with footer:
-            order = st.selectbox("Order", _ORDERS, key=f"{key}-order", label_visibility="collapsed", width=190)
+            help = "The order of the whole result, over all its pages. A click on a heading sorts one page only."
+            order = hinted(st, help).selectbox(
+                "Order", _ORDERS, key=f"{key}-order", label_visibility="collapsed", width=190
+            )
             page = page_picker(len(found), f"{key}-page-{len(found)}")
 
     def rows(progress: Progress) -> tuple[Itemsets, Any]:
@@ -98,6 +103,6 @@ def show_notes(found: Itemsets) -> None:
     if found.approximate:
         say(f"{found.algorithm} is approximate: it may miss itemsets, or report some that are not frequent.", "warning")
     for note in found.notes:
-        say(note, "quiet" if len(found) else "note")
+        say(with_labels(note), "quiet" if len(found) else "note")
     if not len(found) and found.task.query.min_probability:
         say("A lower τ also lets more itemsets through.", "quiet")

@@ -1,6 +1,5 @@
 """Run work for a page: once per visitor and question, with progress and Cancel when it takes long."""
 
-import time
 from collections.abc import Callable, Hashable, Mapping
 from copy import copy
 from dataclasses import replace
@@ -13,16 +12,18 @@ from ufim.model.arrays import Floats, Ints
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.itemsets import Itemsets
-from ufim.model.progress import REPORT_SECONDS, Progress
+from ufim.model.progress import Progress
 from ufim.model.query import Query
 from ufim.model.task import Task
+from ufim.ui.messages import Cancelled
 from ufim.ui.text import say
 from ufim.ui.visitors import belongings
+from ufim.ui.watching import watched
 
 Result = TypeVar("Result")
 
 ITEMSET_LIMIT = 1_000_000
-_QUIET_SECONDS = 0.4
+_LARGE_CELLS = 1_000_000
 
 
 def remember(slot: str, question: Hashable, work: Callable[[], Result], keep: int = 1) -> Result:
@@ -30,7 +31,7 @@ def remember(slot: str, question: Hashable, work: Callable[[], Result], keep: in
 
     A `Database`, a `Query` and `Itemsets` can all be part of a question. A refusal is remembered like a result.
     """
-    answers = belongings().setdefault("memo", {}).setdefault(slot, {})
+    answers = _memo(slot)
     if question in answers:
         outcome = answers.pop(question)
     else:
@@ -48,24 +49,44 @@ def remember(slot: str, question: Hashable, work: Callable[[], Result], keep: in
 
 
 def run(slot: str, question: Hashable, work: Callable[[Progress], Result], keep: int = 1) -> Result:
-    """`remember`, for work that reports progress. After Cancel, the page ends here with an offer to start again.
+    """`remember`, for work that may take long. It runs on another thread, so it must not call Streamlit.
 
-    Call it in the page's body: inside a fragment or a cached function, Streamlit cannot interrupt it.
+    After Cancel, the enclosing `plain_errors` ends here, with an offer to start again. Call this in the page's body:
+    inside a fragment or a cached function, Streamlit cannot interrupt it.
     """
-    cancelled = belongings().setdefault("memo", {}).setdefault("cancelled", {})
     place = st.empty()
-    if slot in cancelled and cancelled[slot] == question:
+    if _memo("cancelled").get(slot) == question:
         with place.container(horizontal=True, vertical_alignment="center"):
             say("Cancelled. Change a setting, or start again.", "note")
-            st.button("Start again", key=f"again-{slot}", on_click=cancelled.pop, args=(slot, None))
-        st.stop()
-    cancelled.pop(slot, None)
-    bar = _Bar(place, slot, lambda: cancelled.update({slot: question}))
+            help = "Do the cancelled work, from its beginning."
+            st.button("Start again", key=f"again-{slot}", on_click=_resume, args=(slot,), help=help)
+        raise Cancelled
+    _resume(slot)
+    _memo("started")[slot] = question
+    bar = _Bar(place, slot)
     try:
-        return remember(slot, question, lambda: work(bar.report), keep)
+        return remember(slot, question, lambda: watched(work, bar.show), keep)
     finally:
         if bar.row is not None:
             place.empty()
+
+
+def is_large(db: Database) -> bool:
+    """Whether mining it, or writing it out, is more than a moment's work."""
+    return len(db.item_ids) > _LARGE_CELLS
+
+
+def asked_for(slot: str, db: Database, question: Hashable, cost: str) -> bool:
+    """Whether a view may start its work. On large data that takes a click for each question, so tabs open at once."""
+    place = st.empty()
+    if is_large(db) and _memo("asked").get(slot) != question:
+        with place.container(horizontal=True, vertical_alignment="center"):
+            say(f"The data is large, so this waits until you ask. {cost}", "note")
+            if not st.button("Run it", type="primary", key=f"ask-{slot}", help="It can be cancelled at any time."):
+                return False
+        _memo("asked")[slot] = question
+        place.empty()
+    return True
 
 
 def mined(db: Database, keywords: Mapping[str, Any], slot: str = "mined") -> Itemsets:
@@ -86,21 +107,37 @@ def reporting(found: Itemsets, progress: Progress) -> Itemsets:
     return replace(found, measure=measure)
 
 
-class _Bar:
-    """Progress that appears only once the work has proved slow. Each drawing lets Streamlit stop the run."""
+def _memo(name: str) -> dict[Any, Any]:
+    """A part of what is kept until the visitor loads other data."""
+    return belongings().setdefault("memo", {}).setdefault(name, {})
 
-    def __init__(self, place: Any, slot: str, cancel: Callable[[], None]) -> None:
-        self.place, self.slot, self.cancel = place, slot, cancel
-        self.due = time.monotonic() + _QUIET_SECONDS
+
+def _cancel(slot: str) -> None:
+    _memo("cancelled")[slot] = _memo("started").get(slot)
+
+
+def _resume(slot: str) -> None:
+    _memo("cancelled").pop(slot, None)
+
+
+class _Bar:
+    """Progress, with Cancel. Each drawing lets Streamlit stop the run."""
+
+    def __init__(self, place: Any, slot: str) -> None:
+        self.place, self.slot = place, slot
         self.row: Any = None
 
-    def report(self, share: float, doing: str) -> None:
-        if time.monotonic() < self.due:
-            return
+    def show(self, share: float, doing: str) -> None:
         if self.row is None:
             self.row = self.place.container(horizontal=True, vertical_alignment="center", border=True)
             self.words, self.bar = self.row.container(width=420).empty(), self.row.container().empty()
-            self.row.button("Cancel", key=f"cancel-{self.slot}", on_click=self.cancel, icon=":material/close:")
+            self.row.button(
+                "Cancel",
+                icon=":material/close:",
+                key=f"cancel-{self.slot}",
+                on_click=_cancel,
+                args=(self.slot,),
+                help="Stop this work. Your data and settings stay.",
+            )
         self.words.text(doing)
-        self.bar.progress(min(max(float(share), 0.0), 1.0))
-        self.due = time.monotonic() + REPORT_SECONDS
+        self.bar.progress(share)

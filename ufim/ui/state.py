@@ -1,6 +1,6 @@
 """The data and settings that follow a visitor from page to page. All of it lives in that visitor's own session."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import uuid4
@@ -12,8 +12,7 @@ from ufim.model.errors import UfimError
 from ufim.model.progress import Progress
 from ufim.model.query import Query
 from ufim.model.task import Task
-from ufim.ui.switch import switch
-from ufim.ui.text import say
+from ufim.samples import SAMPLES
 from ufim.ui.visitors import belongings
 
 FIRST_SAMPLE = "garage"
@@ -33,6 +32,21 @@ class Dataset:
     """The arguments of `ufim.read` that give it (`path`, `item` and so on), while it is a file unchanged."""
     key: str = field(default_factory=lambda: uuid4().hex[:8])
     """Put this in a widget's key to make the widget start afresh with other data."""
+    kept: dict[str, Any] = field(default_factory=dict)
+    """What pages keep for this data alone. It is freed with the data."""
+
+    def min_count(self, total: float | None = None) -> float:
+        """The threshold in transactions. A share refers to `total` of them, or else to all."""
+        return float(self.settings.get("min_count") or self.settings["min_support"] * (total or self.total))
+
+    def min_support(self) -> float:
+        """The threshold as a share of the transactions, to four digits."""
+        share = self.settings.get("min_support") or self.settings["min_count"] / self.total
+        return min(max(float(f"{share:.4g}"), 1e-8), 1.0)
+
+    @property
+    def total(self) -> float:
+        return self.db.total_weight or 1
 
 
 def loaded() -> Dataset:
@@ -66,16 +80,8 @@ def edited(data: Dataset, db: Database, title: str) -> Dataset:
     return Dataset(db, title, settings)
 
 
-def threshold_share(data: Dataset) -> float:
-    """The data's threshold as a share of its transactions, to four digits."""
-    share = data.settings.get("min_support") or data.settings["min_count"] / (data.db.total_weight or 1)
-    return min(max(float(f"{share:.4g}"), 1e-8), 1.0)
-
-
 def example(key: str) -> Dataset:
     """A sample with its own settings, which start as its source has them."""
-    from ufim.samples import SAMPLES
-
     examples = belongings().setdefault("examples", {})
     if key not in examples:
         sample = SAMPLES[key]
@@ -93,33 +99,3 @@ def bound(store: dict[str, Any], name: str, default: Any, key: str) -> dict[str,
 def setting(data: Dataset, name: str, default: Any = None) -> dict[str, Any]:
     """`bound`, for one of the data's settings: `st.toggle("Maximal", **setting(data, "maximal", False))`."""
     return bound(data.settings, name, default, f"{name}-{data.key}")
-
-
-def example_or_mine(
-    keys: Sequence[str], page: str, room: Any, unfit: Callable[[Database], str | None] = lambda db: None
-) -> Dataset:
-    """A lesson's "Example / My data" switch and example picker, drawn in `room`. It never replaces the loaded data.
-
-    `unfit` says what the loaded data lacks for this lesson, if anything; the page then says so and shows the example.
-    """
-    from ufim.samples import SAMPLES
-
-    meanings = {
-        "Example": "a worked example with its own settings. Your data stays loaded.",
-        "My data": "what is loaded on the Data page.",
-    }
-    if switch(room, "Data to teach from", meanings, f"{page}-source") == "My data":
-        lack = unfit(loaded().db)
-        if lack is None:
-            return loaded()
-        say(f"{lack} An example is shown instead.", "warning")
-    key = room.selectbox(
-        "Example",
-        keys,
-        format_func=lambda key: SAMPLES[key].title,
-        key=f"{page}-example",
-        persist_state="session",
-        label_visibility="collapsed",
-        width=300,
-    )
-    return example(key)

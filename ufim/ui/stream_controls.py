@@ -1,6 +1,6 @@
 """The Streams page's controls. Each folds into a button, to leave the height to the player."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
@@ -13,10 +13,11 @@ from ufim.model.errors import UfimError
 from ufim.model.query import Query
 from ufim.model.words import counted, number
 from ufim.samples import SAMPLES
+from ufim.ui.messages import plain_errors
 from ufim.ui.question import condition_controls
 from ufim.ui.running import ITEMSET_LIMIT, mined, remember
-from ufim.ui.state import Dataset, bound, threshold_share
-from ufim.ui.text import plain_errors, say
+from ufim.ui.state import Dataset, bound
+from ufim.ui.text import say
 from ufim.ui.threshold import threshold_control
 from ufim.window import safe_pre_minsup
 
@@ -33,6 +34,8 @@ class Setup:
 
     data: Dataset
     choices: dict[str, Any]
+    typed: list[Database] = field(default_factory=list)
+    """The batches that the visitor has added."""
 
     def tie(self, name: str) -> dict[str, Any]:
         return bound(self.choices, name, self.choices[name], f"stream-{name}-{self.data.key}")
@@ -45,14 +48,11 @@ class Setup:
 
 
 def setup_of(data: Dataset) -> Setup:
-    setups: dict[str, Setup] = st.session_state.setdefault("stream-setups", {})
-    room = st.container()  # Always there, or all below would move up and be drawn anew on the second run.
-    if data.key not in setups:
-        for key in [key for key, each in setups.items() if each.data.sample is None][:-1]:
-            del setups[key]  # They would keep data alive that has since been replaced.
-        with room:
-            setups[data.key] = _first_setup(data)
-    return setups[data.key]
+    with st.container():  # Always there, or all below would move up and be drawn anew on the second run.
+        if "stream" not in data.kept:
+            data.kept["stream"] = _first_setup(data)
+    setup: Setup = data.kept["stream"]
+    return setup
 
 
 def _first_setup(data: Dataset) -> Setup:
@@ -67,18 +67,19 @@ def _first_setup(data: Dataset) -> Setup:
     else:
         cut, settings = usual_cut(data.db), _first_threshold(data)
     choices |= {"by": cut.get("period", _BY_SIZE if cut else _BY_COLUMN), "size": cut.get("size", 100)}
-    choices |= {"landmark": False, "decay": 1.0, "typed": ()}
+    choices |= {"landmark": False, "decay": 1.0}
     own = replace(
         data,
         settings=settings | {name: data.settings[name] for name in _CONDITIONS if name in data.settings},
         key=f"stream-{data.key}",
+        kept={},
     )
     return Setup(own, choices)
 
 
 def _first_threshold(data: Dataset) -> dict[str, float]:
     """The data's threshold, for a window. A count is scaled, and raised if need be, as a window is noisier."""
-    share = threshold_share(data)
+    share = data.min_support()
     if data.settings.get("min_support"):
         return {"min_support": share}
     if len(data.db) <= _SHORT_STREAM:
@@ -112,7 +113,7 @@ def stream_control(setup: Setup, room: Any, *, plain: bool) -> Stream:
 
     def batches() -> tuple[Database, ...]:
         cut = db.batches(**setup.cut, window=size)
-        if len(cut) + len(choices["typed"]) > MAX_FRAMES:
+        if len(cut) + len(setup.typed) > MAX_FRAMES:
             raise UfimError(
                 f"That makes {len(cut):,} batches, and this page plays up to {MAX_FRAMES:,}. Make the batches "
                 "larger, or use ufim stream in a shell, which has no such limit."
@@ -120,29 +121,29 @@ def stream_control(setup: Setup, room: Any, *, plain: bool) -> Stream:
         return tuple(cut)
 
     return Stream(
-        remember("stream-batches", (db, *setup.cut.items(), size), batches, keep=2) + choices["typed"], size, decay
+        (*remember("stream-batches", (db, *setup.cut.items(), size), batches, keep=2), *setup.typed), size, decay
     )
 
 
 def _typing_box(setup: Setup, room: Any) -> None:
-    typed = setup.choices["typed"]
+    typed = setup.typed
     help = "Type transactions, and they arrive as the stream's next batch. The loaded data is left alone."
     with room.popover("Add a batch", icon=":material/add:", key="stream-typing", help=help):
         with st.form("stream-typed", border=False, width=380), plain_errors():
             help = "One transaction on each line, as `a:0.9, b:0.8`. With no line, the batch is empty."
             text = st.text_area("Transactions", placeholder="a:0.9, b:0.8\nb:0.6, new item:0.7", help=help)
-            if st.form_submit_button("Add to the stream", type="primary"):
+            if st.form_submit_button("Add to the stream", type="primary", help="The window slides on to this batch."):
                 from ufim.formats import read
 
                 batch = read(text.encode()) if text.strip() else Database.from_transactions([])
-                setup.choices["typed"] = (*typed, replace(batch, name=f"typed {len(typed) + 1}"))
+                typed.append(replace(batch, name=f"typed {len(typed) + 1}"))
                 st.rerun()
         if typed:
             say(f"Typed so far: {counted(sum(map(len, typed)), 'transaction')}.", "quiet")
             help = "The stream goes back to what it was before that batch."
-            st.button(
-                "Remove the last typed batch", on_click=setup.choices.update, args=({"typed": typed[:-1]},), help=help
-            )
+            if st.button("Remove the last typed batch", help=help):
+                typed.pop()
+                st.rerun()
 
 
 def query_control(setup: Setup, stream: Stream, room: Any, *, conditions: bool) -> Query:

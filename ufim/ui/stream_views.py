@@ -6,21 +6,23 @@ from typing import Any
 import streamlit as st
 
 from ufim.analysis.approximation import COSTS, Fate, losses, running_costs
-from ufim.analysis.history import History, Names, Stream, history, supports_over_time
+from ufim.analysis.history import History, Names, Stream, history, supports_over_time, windows_csv
 from ufim.figures.approximation import costs_figure, fates_figure, intervals_figure
 from ufim.lessons.frames import Lesson
 from ufim.lessons.limits import excerpt
 from ufim.lessons.suf_growth import suf_growth_lesson
 from ufim.lessons.timeline import HEAT_ROWS, MOST_LINES, timeline_lesson
 from ufim.lessons.uf_streaming import uf_streaming_lesson
+from ufim.model.progress import Progress
 from ufim.model.query import Query
 from ufim.model.words import braces, counted
+from ufim.ui.downloads import slow_download
 from ufim.ui.equivalent import arguments, show_equivalent
 from ufim.ui.frame import chart
 from ufim.ui.items import item_picker
 from ufim.ui.lesson import show_lesson
 from ufim.ui.lesson_data import errata, taught
-from ufim.ui.running import run
+from ufim.ui.running import asked_for, run
 from ufim.ui.state import Dataset, bound
 from ufim.ui.stream_controls import (
     Setup,
@@ -47,12 +49,12 @@ def timeline_view(data: Dataset, top: Any, room: Any) -> None:
     followed = _followed(setup, past, room)
     tracked = tuple(dict.fromkeys([*list(past.notable)[:HEAT_ROWS], *followed]))
     supports = run("stream-supports", (stream, tracked), partial(supports_over_time, stream, tracked))
-    start = len(stream.batches) - 1 if setup.choices["typed"] else 0
+    start = len(stream.batches) - 1 if setup.typed else 0
     lesson = partial(timeline_lesson, past, supports, followed, notes=_notes(setup), start=start)
-    show_lesson("streams", data, (past, followed), lesson, top)
-    help = "Every frequent itemset of every window, as CSV."
-    table = partial(_all_windows, stream, query)
-    room.download_button("CSV", table, "windows.csv", icon=":material/download:", on_click="ignore", help=help)
+    show_lesson("streams", data, (past, followed), lambda _: lesson(), top)
+    with room:
+        help = "Every frequent itemset of every window."
+        slow_download("windows.csv", (stream, query), partial(windows_csv, stream, query), "streams", help)
 
 
 def lesson_view(algorithm: str, chosen: Dataset, top: Any, room: Any) -> None:
@@ -69,9 +71,9 @@ def lesson_view(algorithm: str, chosen: Dataset, top: Any, room: Any) -> None:
     notes = errata(data) + _notes(setup)
     teach = uf_streaming_lesson if early else suf_growth_lesson
 
-    def lesson() -> Lesson:
+    def lesson(progress: Progress) -> Lesson:
         made = teach(stream.batches, window=setup.choices["window"], notes=notes, **query.keywords(), **early)
-        if setup.choices["typed"]:
+        if setup.typed:
             made.start = [frame.stop for frame in made.frames].index(f"Batch {len(stream.batches)}")
         return made
 
@@ -105,6 +107,8 @@ def comparison_view(data: Dataset, top: Any, room: Any) -> None:
             help="Which moment of the stream to look at.",
         )
     _equivalent(top, setup, stream, query, algorithm="uf-streaming", **early)
+    if not asked_for(part, data.db, (stream, query), "UF-streaming runs in plain Python, which can take minutes."):
+        return
     so_far = Stream(stream.batches[:end], stream.size)
     if part == _LOSSES:
         _losses(setup, so_far, query, label)
@@ -189,18 +193,6 @@ def _followed(setup: Setup, past: History, room: Any) -> tuple[Names, ...]:
 def _notes(setup: Setup) -> list[str]:
     unbatched = setup.data.db.batch_keys is None and setup.data.sample is None
     return ["This data has no batch or time column, so it is cut by size, in the order of its rows."] * unbatched
-
-
-def _all_windows(stream: Stream, query: Query) -> bytes:
-    import polars as pl
-
-    from ufim.formats.writing import csv_bytes
-
-    frames = (
-        slide.found.to_polars().select(pl.lit(slide.batch.name).alias("batch"), pl.all())
-        for slide in stream.slides(query)
-    )
-    return csv_bytes(pl.concat(frames))
 
 
 def _equivalent(room: Any, setup: Setup, stream: Stream, query: Query, **options: Any) -> None:

@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from ufim.ui.lesson_data import minsup
 from ufim.ui.state import Dataset, bound
+from ufim.ui.threshold import minsup
 
 _HELP = "An itemset is frequent when its true support reaches λ, which is minsup rounded up, with this probability."
 _TAUS = (0.001, 0.01, *(step / 20 for step in range(1, 20)), 0.99, 0.999)

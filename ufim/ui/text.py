@@ -1,13 +1,10 @@
 """Text that stays text. Streamlit's own boxes read Markdown, so no name, path or message of a user's goes in them."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from html import escape
 from typing import Literal
 
 import streamlit as st
-
-from ufim.model.errors import UfimError
 
 Tone = Literal["name", "plain", "quiet", "note", "good", "warning", "error", "crash"]
 
@@ -32,12 +29,3 @@ def facts(values: Mapping[str, str]) -> None:
     """A row of headline figures, each followed by what it is: `{"transactions": "1,200"}`."""
     cells = "".join(f"<div><b>{escape(value)}</b> <span>{escape(what)}</span></div>" for what, value in values.items())
     st.html(f'<div class="ufim-facts">{cells}</div>')
-
-
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    """Show a user's mistake as its message, and go on after the block. Every page already runs inside one."""
-    try:
-        yield
-    except UfimError as error:
-        say(str(error), "error")

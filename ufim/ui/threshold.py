@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from ufim.model.words import number
 from ufim.ui.state import Dataset
 
 _STEPS_IN_A_DECADE = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
@@ -19,8 +20,7 @@ def threshold_control(data: Dataset, *, total: float | None = None, slider: bool
 
     `total` is the number of transactions that the share refers to, where that is not all of the data.
     """
-    settings, total = data.settings, (total or data.db.total_weight or 1)
-    count = float(settings.get("min_count") or settings.get("min_support", 0.1) * total)
+    settings, total, count = data.settings, total or data.total, data.min_count(total)
 
     def tied(name: str, widget: str, value: float, scale: float = 1) -> dict[str, Any]:
         key = f"threshold-{widget}-{data.key}"
@@ -29,10 +29,10 @@ def threshold_control(data: Dataset, *, total: float | None = None, slider: bool
 
     if slider:
         st.select_slider(
-            "Threshold",
+            "Threshold (minsup)",
             _stops(float(data.db.item_supports.max(initial=1)), count),
             format_func="{:,.6g}".format,
-            label_visibility="collapsed",
+            help="Slide left for more and rarer itemsets, right for fewer. The boxes below take any value.",
             **tied("min_count", "slider", count),
         )
     with st.container(horizontal=True, wrap=False):
@@ -42,6 +42,14 @@ def threshold_control(data: Dataset, *, total: float | None = None, slider: bool
         share_box = tied("min_support", "share", percent, 100)
         st.number_input("Share, %", 0.0, step=_step(percent), format="%g", help=_SHARE_HELP, **share_box)
     return {"min_support": settings["min_support"]} if settings.get("min_support") else {"min_count": count}
+
+
+def minsup(data: Dataset, room: Any) -> float:
+    """The threshold in transactions. Its control folds into a button, to leave the height to the lesson."""
+    help = "The threshold: an itemset is frequent when its expected support reaches this many transactions."
+    with room.popover(f"minsup = {number(data.min_count())}", key="lesson-threshold", help=help):
+        threshold_control(data, slider=True)
+    return data.min_count()
 
 
 def _set(settings: dict[str, Any], name: str, value: float, total: float) -> None:

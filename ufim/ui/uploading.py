@@ -3,7 +3,6 @@
 Nothing replaces the loaded data until it has been read without error.
 """
 
-import re
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any
@@ -15,8 +14,9 @@ from ufim.formats import SHAPES, Recognised
 from ufim.model.errors import UfimError
 from ufim.model.progress import Progress
 from ufim.ui import state
+from ufim.ui.messages import plain_errors, with_labels
 from ufim.ui.running import remember, run
-from ufim.ui.text import plain_errors, say
+from ufim.ui.text import say
 
 _ENCODINGS = {"": "UTF-8", "cp1252": "Windows Western", "utf-16": "UTF-16", "cp1250": "Windows Central European"}
 _PASTE_EXAMPLE = "bread:0.9 milk:0.8\nbread:0.7 eggs:0.6 milk:1\neggs:0.5 milk:0.9"
@@ -48,7 +48,9 @@ def paste() -> None:
             height=170,
             help="A transaction a line, or cells copied from a spreadsheet together with their header.",
         )
-        if st.form_submit_button("Load text", type="primary"):
+        if st.form_submit_button(
+            "Load text", type="primary", help="It replaces the loaded data, once it has been read."
+        ):
             st.session_state.pop("paste-done", None)
             st.session_state["pasted"] = True
     if st.session_state.get("pasted") and text:
@@ -84,7 +86,7 @@ def upload_attributes() -> None:
     except UfimError as error:
         if state.loaded().sample:
             say("These attributes do not fit the sample, so they wait for your transactions.", "note")
-        say(str(error), "quiet" if state.loaded().sample else "error")
+        say(with_labels(str(error)), "quiet" if state.loaded().sample else "error")
 
 
 def _read(source: Any, identity: str, name: str | None, slot: str) -> None:
@@ -109,8 +111,8 @@ def _read(source: Any, identity: str, name: str | None, slot: str) -> None:
         )
     options: dict[str, Any] = {"format": shape or None, "encoding": encoding or None}
     details = st.container()
-    with outcome, plain_errors(), st.spinner("Reading"):
-        seen = remember(f"{slot}-shape", (identity, shape, encoding), lambda: formats.recognise(source, **options))
+    with outcome, plain_errors():
+        seen = run(f"{slot}-shape", (identity, shape, encoding), lambda _: formats.recognise(source, **options))
         with details:
             options |= _column_pickers(seen, f"{identity}-{shape}-{encoding}")
             st.dataframe(seen.preview.head(4), hide_index=True, row_height=26)
@@ -123,8 +125,7 @@ def _read(source: Any, identity: str, name: str | None, slot: str) -> None:
         try:
             _once(slot, question, lambda: state.load(run(slot, question, read)))
         except formats.UnclearColumns as doubt:
-            without_keywords = re.sub(r" \(\w+=.*?\)", "", doubt.problem)
-            say(f"Not loaded yet. {without_keywords}", "warning")
+            say(f"Not loaded yet. {with_labels(doubt.problem)}", "warning")
         else:
             st.session_state[f"{slot}-waiting"] = False
             say(f"Read as: {SHAPES[seen.shape][0].lower()}{SHAPES[seen.shape][1:]}.", "good")
@@ -156,7 +157,7 @@ def _column_pickers(seen: Recognised, key: str) -> dict[str, Any]:
     with st.container(horizontal=True, wrap=False):
         if seen.shape == "long":
             chosen["item"] = pick("item", "Item", None, "The column that names the items.")
-            chosen["probability"] = pick("probability", "Probability", "(certain)", "From 0 to 1, or like 85%.")
+            chosen["probability"] = pick("probability", "Probability", "(none: certain)", "From 0 to 1, or like 85%.")
         chosen["batch"] = pick("batch", "Time", "(none)", "A time or a batch number, for the Streams page.")
     return chosen
 

@@ -10,22 +10,27 @@ from typing import Any
 
 import streamlit as st
 from streamlit.runtime import Runtime, get_instance
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-_SWEEP_SECONDS = 2
+_SWEEP_SECONDS = 1
 
 
 @dataclass
 class Visitor:
     last_seen: float
     belongings: dict[str, Any] = field(default_factory=dict)
+    session: AppSession | None = None
 
 
 _visitors: dict[str, Visitor] = {}
 
 
 def belongings() -> dict[str, Any]:
-    """This visitor's own place for large things. Session state would do, but the last session to end keeps its own."""
+    """This visitor's own place for large things. A cache of session scope would lose them with each broken connection.
+
+    Streamlit never lets go of the callbacks of the last session that it served, so no callback may lead to any of this.
+    """
     context = get_script_run_ctx()
     assert context is not None, "Pages run in a session."
     return _visitors.setdefault(context.session_id, Visitor(time.monotonic())).belongings
@@ -37,35 +42,26 @@ async def sweep() -> None:
     closed = False
     while True:
         await asyncio.sleep(_SWEEP_SECONDS)
-        if closed:
+        closed_before, closed = closed, close_departed(get_instance(), _visitors, time.monotonic(), patience)
+        if closed_before and not closed:
             _return_memory()
-        closed = close_departed(get_instance(), _visitors, time.monotonic(), patience)
 
 
 def close_departed(runtime: Runtime, visitors: dict[str, Visitor], now: float, patience: float) -> bool:
-    """Forget the visitors who have been gone for longer than `patience`, and say whether there were any."""
-    closed = False
-    for session, visitor in list(visitors.items()):
-        if runtime.is_active_session(session):
-            visitor.last_seen = now
-        elif now - visitor.last_seen > patience:
-            _close(runtime, session)
-            del visitors[session]
-            closed = True
-    return closed
+    """Forget one visitor who has been gone for longer than `patience`, and say whether there was any.
 
-
-def _close(runtime: Runtime, session: str) -> None:
-    """Close a session, and empty it too.
-
-    Streamlit's sending loop keeps the last session that it served, whose widgets' callbacks lead to the visitor's data.
-    Nothing public reaches them.
+    One at a time: two closings in a row would make Streamlit drop a file that someone else is about to download.
     """
-    held = runtime._session_mgr.get_session_info(session)
-    runtime.close_session(session)
-    if held:
-        held.session.session_state.clear()
-        held.session.session_state._new_widget_state.widget_metadata.clear()
+    for key, visitor in list(visitors.items()):
+        if session := runtime.get_app_session(key):
+            visitor.last_seen, visitor.session = now, session
+    gone = next((key for key, visitor in list(visitors.items()) if now - visitor.last_seen > patience), None)
+    if gone is None:
+        return False
+    runtime.close_session(gone)
+    if session := visitors.pop(gone).session:
+        session.session_state.clear()  # It holds the uploaded files.
+    return True
 
 
 def _return_memory() -> None:

@@ -1,26 +1,23 @@
 """What the uncertainty is worth: the result, beside what cutting the probabilities would have given."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from ufim.analysis.comparisons import certain_cut, compare
+from ufim.analysis.comparisons import Group, certain_cut, cut_groups
 from ufim.figures.cut import cut_scatter
 from ufim.model.arrays import Floats, Ints
 from ufim.model.itemsets import Itemsets
-from ufim.model.progress import Progress
 from ufim.ui.filtering import Filter
 from ufim.ui.frame import chart
 from ufim.ui.results import itemsets_column
-from ufim.ui.running import mined, remember, run
+from ufim.ui.running import asked_for, mined, run
 from ufim.ui.text import facts, say, section
 
 _MOST_SHOWN = 500
 _MEANINGS = {"Invented": "Invented: found only after the cut", "Lost": "Lost: found only with the probabilities"}
-
-Group = tuple[Itemsets, Floats, Floats]
-"""Itemsets, their expected supports, and their counts after the cut."""
 
 
 def worth_view(keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> None:
@@ -34,10 +31,11 @@ def worth_view(keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> Non
     help = "An item counts as surely there when its probability is at least this, and as absent otherwise."
     cut = control.slider("Cut at", 0.05, 1.0, 0.5, 0.05, key="cut", persist_state="session", help=help)
     db = found.task.db
-    certain = mined(
-        remember("cut data", (db, cut), lambda: certain_cut(db, cut)), keywords | {"algorithm": "auto"}, "cut"
-    )
-    measured = run("cut supports", (certain, found), lambda progress: _measured(found, certain, progress))
+    if not asked_for("cut", db, found, "It mines the data once more, after the cut."):
+        return
+    cut_db = run("cut data", (db, cut), lambda _: certain_cut(db, cut))
+    certain = mined(cut_db, keywords | {"algorithm": "auto"}, "cut")
+    measured = run("cut supports", (certain, found), partial(cut_groups, found, certain))
     passing = {name: np.flatnonzero(chosen.passes(group[0])) for name, group in measured.items()}
     with words:
         facts({name.lower(): f"{len(rows):,}" for name, rows in passing.items()})
@@ -45,27 +43,12 @@ def worth_view(keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> Non
     plot, tables = st.columns([1, 1.15])
     with plot:
         cropped = any(len(rows) > _MOST_SHOWN for rows in passing.values())
-        title = f"At most {_MOST_SHOWN} of each kind. " * cropped + "Dashes: the threshold." * bool(
-            found.task.min_count
-        )
-        chart(cut_scatter(groups, found.task.min_count, title=title, height=420), "cut-scatter")
+        title = f"At most {_MOST_SHOWN} of each kind. " * cropped
+        chart(cut_scatter(groups, found.task.min_count, title), "cut-scatter")
     with tables:
         for name, meaning in _MEANINGS.items():
             section(meaning)
             _table(*groups[name])
-
-
-def _measured(found: Itemsets, certain: Itemsets, progress: Progress) -> dict[str, Group]:
-    """Each side's own supports are known. Those of an itemset that it lacks are counted in its data."""
-    from ufim.engine import supports
-
-    both = compare(certain, found)
-    shared, invented, lost = both.shared, both.only_left, both.only_right
-    return {
-        "In both": (shared, found.expected_support[shared.positions_in(found)], shared.expected_support),
-        "Invented": (invented, supports(found.task.db, invented, progress), invented.expected_support),
-        "Lost": (lost, lost.expected_support, supports(certain.task.db, lost, progress)),
-    }
 
 
 def _some(group: Group, rows: Ints, spread: bool) -> Group:
