@@ -76,9 +76,8 @@ class Window:
     def for_query(cls, query: Query, size: int | None, **options: Any) -> "Window":
         """A window that can answer this query. Unless given one, UF-streaming gets the highest safe preMinsup."""
         given = {name: value for name, value in options.items() if value is not None}
-        if str(given.get("algorithm")).lower() == "uf-streaming" and not {"pre_min_count", "pre_min_support"} & {
-            *given
-        }:
+        has_pre_minsup = "pre_min_count" in given or "pre_min_support" in given
+        if str(given.get("algorithm")).lower() == "uf-streaming" and not has_pre_minsup:
             given |= safe_pre_minsup(query, size)
         window = cls(size, **given)
         window._check_query(query)

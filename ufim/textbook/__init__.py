@@ -19,11 +19,12 @@ from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.textbook.apriori import u_apriori
 from ufim.textbook.constrained import acuf_growth, cbs_checking, cbs_computing, u_fps
-from ufim.textbook.drain import drain, refuse_long_transaction
+from ufim.textbook.drain import drain
 from ufim.textbook.growth import uf_growth
 from ufim.textbook.pmfim import apmfim, pmfim
-from ufim.textbook.probabilistic import p_apriori, todis_max
+from ufim.textbook.refusals import refuse_long_transaction
 from ufim.textbook.steps import Steps
+from ufim.textbook.todis import p_apriori, todis_max
 
 GENERATORS: dict[str, Callable[[Task], Steps]] = {
     "uf-growth": uf_growth,

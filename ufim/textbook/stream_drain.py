@@ -14,7 +14,8 @@ from ufim.model.progress import Progress
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.model.tolerances import least_reaching
-from ufim.textbook.drain import drain, refuse_long_transaction
+from ufim.textbook.drain import drain
+from ufim.textbook.refusals import refuse_long_transaction
 from ufim.textbook.steps import Found, Itemset, Steps
 from ufim.textbook.streams import MOST_STORED, SufTree, Summed, UfStream
 
