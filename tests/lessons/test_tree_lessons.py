@@ -79,6 +79,11 @@ def test_rounding_merges_and_drops():
     assert list(changed(db, CERTAIN)) == [{"a": 1, "b": 1, "c": 1}]
 
 
+def test_long_names_that_start_alike_stay_apart():
+    db = ufim.Database.from_transactions([[f"hanging heart candle holder, {colour}" for colour in ("red", "white")]])
+    assert "itemsets: 3 → 3" in what_if_lesson(db, min_count=1).frames[-1].arithmetic
+
+
 def test_large_data_is_refused_and_its_excerpt_is_not():
     db = SAMPLES["garage"].load()
     with pytest.raises(LessonTooLarge):

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import zip_longest
 
-from ufim.lessons.building import FREQUENT, transactions_panel
 from ufim.lessons.frames import Column, Frame, Lesson, Panel, Question
 from ufim.lessons.limits import recorded
-from ufim.lessons.markup import Row, against, mark, pseudocode, remark, sum_of_products, table
-from ufim.lessons.results import results_panel, written
+from ufim.lessons.markup import Row, against, mark, pseudocode, remark, table
+from ufim.lessons.panels import results_panel, transactions_panel
+from ufim.lessons.questions import FREQUENT, ask_frequent
+from ufim.lessons.wording import GAP, first_few, sum_of_products, written
 from ufim.model.database import Database
 from ufim.model.query import Query
 from ufim.model.task import Task
@@ -123,7 +124,7 @@ class _Levels:
         )
         if not held:
             sentence = f"Transaction t{row + 1} holds no candidate, but it has to be read to know that."
-        arithmetic = "     ".join(shares if len(shares) <= 6 else [*shares[:5], "…"])
+        arithmetic = GAP.join(first_few(shares, 6))
         return self._frame("add" if held else "scan", sentence, arithmetic, focus=held, row=row)
 
     def _decide(self, step: Counted) -> Frame:
@@ -132,9 +133,7 @@ class _Levels:
         outcome = "reaches minsup, so it is a result" if step.frequent else "falls short, so it was counted in vain"
         terms = sum_of_products(self.terms[step.itemset])
         arithmetic = f"{name}: {terms}{' = ' * bool(terms)}{against(step.support, minsup, step.frequent)}"
-        question = Question(
-            f"With minsup = {number(minsup)}, is {name} frequent?", FREQUENT, FREQUENT[not step.frequent]
-        )
+        question = ask_frequent(f"With minsup = {number(minsup)}, is {name} frequent?", step.frequent)
         sentence = f"The candidate {name} {outcome}."
         return self._frame("keep", sentence, arithmetic, focus=[step.itemset], fresh=step.frequent, question=question)
 

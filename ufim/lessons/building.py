@@ -1,20 +1,20 @@
 """Frames for the two scans that build a global UF-tree."""
 
 from collections.abc import Iterator, Sequence
-from html import escape
 
 from ufim.figures.style import item_colour
 from ufim.lessons.frames import Column, Frame, Markup, Panel, Question
-from ufim.lessons.markup import Row, against, apart, chip, mark, pseudocode, remark, sum_of_products, table
-from ufim.lessons.trees import TreePicture
+from ufim.lessons.markup import Row, against, apart, chip, mark, pseudocode, remark, table
+from ufim.lessons.panels import transactions_panel
+from ufim.lessons.questions import FREQUENT, ask_frequent, ask_shared
+from ufim.lessons.trees import NEW, TREE_KEY, TreePicture
+from ufim.lessons.wording import GAP, first_few, node_text, path_text, sum_of_products
 from ufim.model.task import Task
 from ufim.model.words import braces, counted, number
 from ufim.textbook.steps import Counted, Inserting, NodeReached, PathRead, Step, TreeStarted
-from ufim.textbook.tree import Node, Path, transaction_paths
+from ufim.textbook.tree import Path, transaction_paths
 
 SCAN, BUILD = "First scan", "Build the tree"
-TREE_KEY = "A node shows its item, then its probability ×count. Hover over it for more."
-FREQUENT = ("Frequent", "Infrequent")
 
 _CODE = pseudocode(
     read="for each transaction:",
@@ -26,16 +26,6 @@ _CODE = pseudocode(
     share="    if a child has this item and probability: count + 1",
     new="    else: new child, count 1",
 )
-
-
-def transactions_panel(paths: Sequence[Path], focus: int | None = None, kept: Sequence[str] | None = None) -> Panel:
-    """The database, with the items that are not `kept` struck out."""
-    most, near = 10 if kept is None else 6, focus or 0
-    rows = [Row([])] * len(paths)  # Only those near the focus are shown, so only those are written.
-    for row in range(len(paths))[max(0, near - most) : near + most]:
-        chips = "".join(chip(*cell, "" if kept is None or cell[0] in kept else "gone") for cell in paths[row].cells)
-        rows[row] = Row([f"t{row + 1}", chips], "focus" if row == focus else "")
-    return Panel("Transactions", table(["", "item:probability"], rows, most=most, from_top=True))
 
 
 class Building:
@@ -67,8 +57,7 @@ class Building:
                     yield self._decide(step)
                 case TreeStarted(tree, order):
                     self.order = order
-                    self.picture = TreePicture(tree)
-                    self.picture.counts = {}
+                    self.picture = TreePicture.empty(tree)
                     yield self._scan_frame("order", self.order_sentence, "From the root down: " + ", ".join(order))
                 case Inserting():
                     self.inserting = step
@@ -93,8 +82,8 @@ class Building:
         sentence = f"Transaction t{row + 1} adds each item's probability to that item's expected support."
         if not sums:
             sentence = f"Transaction t{row + 1} is empty, so it adds nothing."
-        shown = sums if len(sums) <= 6 else [*sums[:5], "…"]
-        return self._scan_frame("add", sentence, "     ".join(shown), row=row, items=[item for item, _ in path.cells])
+        arithmetic = GAP.join(first_few(sums, 6))
+        return self._scan_frame("add", sentence, arithmetic, row=row, items=[item for item, _ in path.cells])
 
     def _decide(self, step: Counted) -> Frame:
         (item,) = step.itemset
@@ -105,7 +94,7 @@ class Building:
         terms = sum_of_products([[term] for term in self.terms[item]])
         arithmetic = f"{braces([item])}: {terms} = {against(step.support, self.task.min_count, step.frequent)}"
         prompt = f"With minsup = {number(self.task.min_count)}, is the item {item} frequent?"
-        question = Question(prompt, FREQUENT, FREQUENT[not step.frequent])
+        question = ask_frequent(prompt, step.frequent)
         return self._scan_frame("drop", sentence, arithmetic, items=[item], question=question)
 
     def _scan_frame(
@@ -150,23 +139,23 @@ class Building:
         sentence = f"Transaction {name}{without} is put in the tree's order. Its walk starts at the root."
         if not kept:
             sentence = f"Transaction {name} holds no item of the tree, so it adds nothing."
-        arithmetic = " → ".join(["root", *(f"{item}:{number(probability)}" for item, probability in kept)])
+        arithmetic = f"root → {path_text(kept, ' → ')}"
         columns = self._build_columns(None, self.picture.draw().markup)
         return Frame(BUILD, _CODE["take"], sentence, columns, arithmetic if kept else "", stop=f"Insert {name}")
 
     def _reach(self, step: NodeReached) -> Frame:
         node = step.node
         *above, _ = node.lineage()
-        parent = _written(above[-1]) if above else "the root"
+        parent = node_text(above[-1]) if above else "the root"
         rivals = [each for each in self.picture.nodes_of(node.item) if each.parent is node.parent]
         before = self.picture.counts.get(node, 0)
         self.picture.counts[node] = step.count
         arithmetic = (
-            f"count of {_written(node)}: {number(before)} + {number(step.count - before)} = {number(step.count)}"
+            f"count of {node_text(node)}: {number(before)} + {number(step.count - before)} = {number(step.count)}"
         )
         if not step.is_new:
             sentence = (
-                f"Below {parent} there is already a node {_written(node)}. Item and probability both match, so the "
+                f"Below {parent} there is already a node {node_text(node)}. Item and probability both match, so the "
                 "node is shared and its count goes up."
             )
         elif rivals:
@@ -175,17 +164,14 @@ class Building:
                 f"Below {parent} there is a node for {node.item}, but with probability {theirs}, not {ours}. "
                 "Sharing needs both to match, so a new node is made."
             )
-            arithmetic = f"{ours} ≠ {theirs}     {arithmetic}"
+            arithmetic = f"{ours} ≠ {theirs}{GAP}{arithmetic}"
         else:
             sentence = (
-                f"Directly below {parent} there is no node for {node.item}, so a new node {_written(node)} is made."
+                f"Directly below {parent} there is no node for {node.item}, so a new node {node_text(node)} is made."
             )
-        tag = "new" if step.is_new else f"+{number(step.count - before)}"
+        tag = NEW if step.is_new else f"+{number(step.count - before)}"
         drawing = self.picture.draw([node], lit=above, linked=node.item, tags={node: tag})
-        choices = ("Shared", "New")
-        question = Question(
-            f"Next comes {_written(node)}, below {parent}. Is its node shared or new?", choices, choices[step.is_new]
-        )
+        question = ask_shared(f"Next comes {node_text(node)}, below {parent}. Is its node shared or new?", step.is_new)
         columns = self._build_columns(node.item, drawing.markup)
         return Frame(BUILD, _CODE["new" if step.is_new else "share"], sentence, columns, arithmetic, question=question)
 
@@ -215,12 +201,8 @@ class Building:
                 table(["item", "support", "linked nodes", *self._headings()], header, most=6, from_top=True),
             ),
         ]
-        tree = (f"<div>t{row + 1} in order: {walk or escape('nothing')}</div>", *drawing, *remark(TREE_KEY))
+        tree = (f"<div>t{row + 1} in order: {walk or 'nothing'}</div>", *drawing, *remark(TREE_KEY))
         return [Column(1, tables), Column(1.9, [Panel(f"UF-tree: {counted(len(self.picture.counts), 'node')}", tree)])]
-
-
-def _written(node: Node) -> str:
-    return f"{node.item}:{number(node.probability)}"
 
 
 def _wide(markup: str, ems: float) -> str:

@@ -11,9 +11,10 @@ from ufim.lessons.frames import Frame, Lesson, Panel, Question
 from ufim.lessons.growth import growth_frames
 from ufim.lessons.limits import recorded
 from ufim.lessons.markup import apart, mark, pseudocode
+from ufim.lessons.panels import results_panel
 from ufim.lessons.projecting import Mining
-from ufim.lessons.results import results_panel, written
 from ufim.lessons.trees import TreePicture
+from ufim.lessons.wording import written
 from ufim.model.algorithms import choose_algorithm
 from ufim.model.constraints import Constraint, ConstraintClass
 from ufim.model.database import Database
@@ -136,7 +137,7 @@ class _Mining(Mining):
         )
         line = "check" if step.checked else "infer"
         yield self.item_frame(line, step.itemset, self._reason(step), arithmetic, question=question)
-        if not step.extend and self.return_to(step.itemset).tree.has_prefix_paths(step.itemset[-1]):
+        if not step.extend and self.stack.return_to(step.itemset).tree.has_prefix_paths(step.itemset[-1]):
             self.spared += 1
             sentence = f"The {name}-projected tree is never built. {self._why_hopeless(step)}"
             arithmetic = f"✗ no {name}-projected tree"

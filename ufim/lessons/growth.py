@@ -6,12 +6,12 @@ from dataclasses import replace
 from ufim.lessons.building import Building
 from ufim.lessons.frames import Frame, Lesson
 from ufim.lessons.limits import recorded
-from ufim.lessons.projecting import Mining
+from ufim.lessons.projecting import Mining, split_at_mining
 from ufim.model.database import Database
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.textbook.growth import uf_growth
-from ufim.textbook.steps import Counted, Found, Milestone, Step, Verdict
+from ufim.textbook.steps import Step
 
 
 def growth_lesson(db: Database, *, min_count: float, notes: Sequence[str] = ()) -> Lesson:
@@ -28,13 +28,12 @@ def growth_lesson(db: Database, *, min_count: float, notes: Sequence[str] = ()) 
 
 def growth_frames(steps: Sequence[Step], building: Building, mining: type[Mining] = Mining) -> Iterator[Frame]:
     """Tell a whole run of the growth loop: `building` up to the finished global tree, and `mining` from there."""
-    steps = [step for step in steps if not isinstance(step, Milestone)]
-    split = next((at for at, step in enumerate(steps) if isinstance(step, Found | Verdict)), len(steps))
-    for frame in building.frames(steps[:split]):
+    before, counts, after = split_at_mining(steps)
+    for frame in building.frames(before):
         yield frame
     if not building.order:
         sentence = "No item is left, so there is no tree to build and no itemset to find. Try a lower minsup."
         yield replace(frame, sentence=sentence, arithmetic="", question=None, stop="Result")
         return
-    counts = {step.itemset[0]: step for step in steps[:split] if isinstance(step, Counted)}
-    yield from mining(building.task, building.picture, [counts[item] for item in building.order]).frames(steps[split:])
+    count_of = {step.itemset[0]: step for step in counts}
+    yield from mining(building.task, building.picture, [count_of[item] for item in building.order]).frames(after)

@@ -1,4 +1,4 @@
-"""The small parts of a frame: pseudocode, items, tables and sums. Users' text is escaped here."""
+"""The small parts of a frame: pseudocode, items, tables and comparisons. Users' text is escaped here."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -8,8 +8,6 @@ from typing import NamedTuple
 from ufim.figures.style import item_colour, tint
 from ufim.lessons.frames import Markup
 from ufim.model.words import number
-
-_TERMS_WRITTEN_OUT = 5
 
 
 def pseudocode(**lines: str) -> dict[str, Markup]:
@@ -78,14 +76,3 @@ def against(support: float, threshold: float, frequent: bool) -> str:
     ('1.62 ≥ 1', '0.99996 < 1')
     """
     return f"{number(support)} ≥ {number(threshold)}" if frequent else " < ".join(apart(support, threshold))
-
-
-def sum_of_products(terms: Sequence[Sequence[float]]) -> str:
-    """
-    >>> sum_of_products([(0.7, 0.8, 1), (0.5, 0.9, 1)])
-    '0.7 × 0.8 × 1 + 0.5 × 0.9 × 1'
-    """
-    written = [" × ".join(map(number, factors)) for factors in terms]
-    if len(written) > _TERMS_WRITTEN_OUT:
-        written[_TERMS_WRITTEN_OUT - 1 :] = [f"{len(written) - _TERMS_WRITTEN_OUT + 1} more terms"]
-    return " + ".join(written)

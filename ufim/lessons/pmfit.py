@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ufim.figures.style import BAD, GOOD, MUTED
-from ufim.lessons.building import transactions_panel
-from ufim.lessons.drawing import Box, Layout
 from ufim.lessons.frames import Column, Frame, Lesson, Markup, Panel, Question
 from ufim.lessons.limits import recorded
 from ufim.lessons.markup import Row, chip, mark, pseudocode, remark, table
-from ufim.lessons.number_line import SMALL_HEIGHT, large_line, small_line
+from ufim.lessons.number_line import large_line
+from ufim.lessons.panels import results_panel, transactions_panel
+from ufim.lessons.pmfit_picture import MEANS, PmfitPicture
 from ufim.lessons.reasoning import reasoning
-from ufim.lessons.results import results_panel, written
+from ufim.lessons.wording import written
 from ufim.model.database import Database
 from ufim.model.progress import Progress, silent
 from ufim.model.query import Query
@@ -25,7 +24,6 @@ from ufim.textbook.tree import transaction_paths
 ITEMS, SEARCH = "Single items", "Search the PMFIT"
 _MOST_IN_THE_WHOLE_TREE = 64
 _TRANSACTIONS_LISTED = 40
-_KEY = "n is the count (▼), μ the expected support (●). The bar spans the bounds, and the upright line is λ."
 
 _CODE = pseudocode(
     sort="sort the frequent items by rising μ",
@@ -39,13 +37,6 @@ _CODE = pseudocode(
     grow="  if frequent: grow(X + y)",
     leaf="no frequent child, and in no result? X is maximal",
 )
-MEANS = {
-    Means.COVERED: "covered",
-    Means.COUNT: "count",
-    Means.LOWER_BOUND: "lower bound",
-    Means.UPPER_BOUND: "upper bound",
-    Means.EXACT: "exact",
-}
 
 
 def pmfit_lesson(db: Database, *, min_count: float, min_probability: float, progress: Progress = silent) -> Lesson:
@@ -67,7 +58,7 @@ class _Search:
         self.found: list[Found] = []
         self.measured = {step.itemset: step for step in steps if isinstance(step, Measured)}
         self.measured |= {node: self.judge.measure(node) for node in self._covered_nodes()}
-        self.layout = self._layout([node for node in self.measured if node[0] in self.order])
+        self.picture = PmfitPicture(self.measured.values(), self.order, self.judge.threshold)
         self.paths = list(transaction_paths(task.db.take(range(min(len(task.db), _TRANSACTIONS_LISTED)))))
 
     def frames(self) -> Iterator[Frame]:
@@ -107,14 +98,6 @@ class _Search:
                 yield step.itemset
             elif isinstance(step, LoopEnded):
                 yield (*step.prefix, step.remaining[0])
-
-    def _layout(self, nodes: Sequence[Itemset]) -> Layout:
-        nodes = sorted(nodes, key=lambda node: [self.order.index(item) for item in node])
-        details = [*(_detail(self.measured[node]) for node in nodes), "✓ covered"]
-        return Layout((), ((node[:-1], node) for node in nodes), map(self._title, nodes), details, SMALL_HEIGHT)
-
-    def _title(self, node: Itemset) -> str:
-        return "".join(node) if all(len(item) == 1 for item in self.order) else "+ " * (len(node) > 1) + node[-1]
 
     def _decide(self, step: Decided) -> Iterator[Frame]:
         node, measured, name = step.itemset, self.measured[step.itemset], written(step.itemset)
@@ -162,36 +145,14 @@ class _Search:
 
     def _whole_tree(self) -> Frame:
         nodes = pmfit(self.task)
-        self.measured |= {measured.itemset: measured for measured, _ in nodes}
-        layout = self._layout([measured.itemset for measured, _ in nodes])
-        boxes = {}
-        for measured, support in nodes:
-            box = self._box(measured.itemset, layout)
-            tag = f"{'★ ' * (box.state == 'good')}◆ {support:,}"
-            boxes[measured.itemset] = box._replace(tag=tag, colour=GOOD)
+        picture = PmfitPicture([measured for measured, _ in nodes], self.order, self.judge.threshold)
+        drawing = picture.whole({measured.itemset: support for measured, support in nodes}, self._maximal())
         sentence = (
             f"The maximal itemsets stand for all {len(nodes)} frequent ones, their subsets. Here is the whole "
             "PMFIT, as the paper draws it, with each probabilistic support (◆). The search had no need of most of this."
         )
-        panel = Panel("The whole PMFIT", (*layout.draw(boxes).markup, *remark(f"{_KEY} ★ is maximal.")))
+        panel = Panel("The whole PMFIT", drawing)
         return Frame(SEARCH, _CODE["leaf"], sentence, [Column(1, [panel])], aside=self._aside(), stop="The whole PMFIT")
-
-    def _box(self, node: Itemset, layout: Layout) -> Box:
-        measured, decided = self.measured[node], self.decided.get(node)
-        hint = (
-            f"{written(node)}: count {measured.count:,}, expected support {number(measured.expected_support)}, bounds "
-            f"{number(measured.lower)} to {number(measured.upper)}."
-        )
-        inside = small_line(measured, self.judge.threshold, layout.box_width)
-        box = Box(self._title(node), _detail(measured), MUTED, hint=hint, inside=inside)
-        if decided is None:
-            return box
-        is_maximal = any(each.itemset == node for each in self.found)
-        return box._replace(
-            colour=GOOD if decided.frequent else BAD,
-            state="good" if is_maximal else "" if decided.frequent else "bad",
-            tag=f"{'★' if is_maximal else '✓' if decided.frequent else '✗'} {MEANS[decided.means].split()[0]}",
-        )
 
     def _frame(
         self,
@@ -203,11 +164,7 @@ class _Search:
         fresh: bool = False,
         **details: Any,
     ) -> Frame:
-        shown = [node for node in dict.fromkeys([*self.decided, focus]) if node and node[0] in self.order]
-        boxes = {node: self._box(node, self.layout) for node in shown}
-        for node in (focus[: length + 1] for length in range(len(focus))):
-            boxes[node] = boxes[node]._replace(state="focus" if node == focus else "lit")
-        tree = Panel("PMFIT", (*self.layout.draw(boxes).markup, *remark(f"{_KEY} ★ is maximal.")))
+        tree = Panel("PMFIT", self.picture.searched(self.decided, self._maximal(), focus))
         columns = [Column(1, [tree, self._line_panel(focus)])]
         return Frame(SEARCH, _CODE[line], sentence, columns, arithmetic, self._aside(fresh), **details)
 
@@ -233,6 +190,9 @@ class _Search:
         line = large_line(self.measured[focus], self.decided.get(focus), self.judge.threshold)
         return Panel(f"{written(focus)} on the number line", line)
 
+    def _maximal(self) -> set[Itemset]:
+        return {each.itemset for each in self.found}
+
     def _aside(self, fresh: bool = False) -> list[Panel]:
         return [results_panel(self.found, fresh=fresh, title="Maximal itemsets")]
 
@@ -244,7 +204,3 @@ _TERMS: Markup = (
     *remark("Bounds: limits on the probabilistic support, which cost nothing once μ is known."),
     "</div>",
 )
-
-
-def _detail(measured: Measured) -> str:
-    return f"n{measured.count} μ{number(float(f'{measured.expected_support:.3g}'))}"

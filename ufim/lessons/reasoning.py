@@ -1,7 +1,7 @@
 """Why an itemset is probabilistic frequent or not, in words and numbers."""
 
-from ufim.lessons.building import FREQUENT
-from ufim.lessons.results import written
+from ufim.lessons.questions import FREQUENT
+from ufim.lessons.wording import written
 from ufim.model.distribution import support_distribution, tail_probabilities
 from ufim.model.words import counted, number
 from ufim.textbook.probabilistic import Decided, Judge, Means, Measured

@@ -8,13 +8,15 @@ from ufim.lessons.drawing import Box, Layout
 from ufim.lessons.frames import Markup, Panel
 from ufim.lessons.limits import MAX_FRAMES, LessonTooLarge
 from ufim.lessons.markup import Row, chip, table
+from ufim.lessons.wording import listing, path_text
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
-from ufim.model.words import number
+from ufim.model.words import braces, number
 from ufim.textbook.streams import SufTree, Sweeping, UfStream
 from ufim.textbook.tree import Cell, Node
 
-MOST_IN_A_TABLE = 5
+_MOST_IN_A_TABLE = 5
+_SHIFTS_SHOWN = 3
 _MOST_STEPS = 5 * MAX_FRAMES
 
 Key = tuple[Cell, ...]
@@ -24,22 +26,14 @@ Key = tuple[Cell, ...]
 def check_stream(batches: Sequence[Database], window: int) -> None:
     if not len(batches):
         raise UfimError("The stream has no batch yet. Add one, or load other data.")
-    if window > MOST_IN_A_TABLE:
-        raise UfimError(f"A node has room for the counts of {MOST_IN_A_TABLE} batches. Make the window that short.")
+    if window > _MOST_IN_A_TABLE:
+        raise UfimError(f"A node has room for the counts of {_MOST_IN_A_TABLE} batches. Make the window that short.")
     if len(batches) > MAX_FRAMES or sum(map(len, batches)) > MAX_FRAMES:
         raise LessonTooLarge
 
 
 def key_of(node: Node) -> Key:
     return tuple((each.item, each.probability) for each in node.lineage())
-
-
-def listing(values: Sequence[float]) -> str:
-    """
-    >>> listing([1.6, 0])
-    '[1.6, 0]'
-    """
-    return f"[{', '.join(map(number, values))}]"
 
 
 def node_detail(tree: SufTree | UfStream, node: Node) -> str:
@@ -71,13 +65,19 @@ class SlidingPicture:
             boxes[key_of(node)] = Box(node.item, detail, item_colour(node.item), state, tag, self._hint(node))
         return self.layout.draw(boxes).markup
 
+    def tables(self) -> dict[Node, list[float]]:
+        return {node: self.tree.table(node) for node in self.tree}
+
+    def shifts(self, before: Mapping[Node, list[float]]) -> dict[Node, str]:
+        """The first few `tables` that have changed since, each as it was and as it is."""
+        changed = [node for node, old in before.items() if old != self.tree.table(node)][:_SHIFTS_SHOWN]
+        return {node: f"{listing(before[node])} → {listing(self.tree.table(node))}" for node in changed}
+
     def _hint(self, node: Node) -> str:
         values = listing(self.tree.table(node))
         if isinstance(self.tree, UfStream):
-            return (
-                f"{{{', '.join(item for item, _ in key_of(node))}}}: its support in each batch is stored as {values}."
-            )
-        path = ", ".join(f"{item}:{number(probability)}" for item, probability in key_of(node))
+            return f"{braces(item for item, _ in key_of(node))}: its support in each batch is stored as {values}."
+        path = path_text(key_of(node))
         return f"The transactions that begin with {path}, counted in each batch of the window: {values}."
 
 

@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, cast
 
-from ufim.lessons.building import FREQUENT
-from ufim.lessons.frames import Column, Frame, Lesson, Panel, Question
+from ufim.lessons.frames import Column, Frame, Lesson, Panel
 from ufim.lessons.limits import recorded
 from ufim.lessons.markup import against, pseudocode, remark
-from ufim.lessons.projecting import Mining
-from ufim.lessons.results import written
-from ufim.lessons.sliding import SlidingPicture, check_stream, first_row, listing, node_detail, stream_panel
-from ufim.lessons.trees import TreePicture
+from ufim.lessons.projecting import Mining, split_at_mining
+from ufim.lessons.questions import ask_frequent, ask_shared
+from ufim.lessons.sliding import SlidingPicture, check_stream, first_row, node_detail, stream_panel
+from ufim.lessons.trees import NEW, TreePicture
+from ufim.lessons.wording import GAP, first_few, listing, node_text, written
 from ufim.model.database import Database
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.model.words import counted, number
-from ufim.textbook.steps import Counted, Found, Inserting, Milestone, NodeReached
+from ufim.textbook.steps import Counted, Inserting, NodeReached
 from ufim.textbook.streams import Slid, SufTree, Sweeping
 from ufim.textbook.tree import Node
 from ufim.window import Window
@@ -77,7 +77,7 @@ class _Stream:
         yield from self._mine(Task(held.database, query))
 
     def _arrive(self, batch: Database) -> Iterator[Frame]:
-        before = {node: self.tree.table(node) for node in self.tree}
+        before = self.picture.tables()
         reached: list[NodeReached] = []
         for step in self.tree.arrive(batch):
             match step:
@@ -113,8 +113,8 @@ class _Stream:
                 f"{name} arrives, and the window slides. Every list drops its oldest count and starts a new one at 0. "
                 "A pointer in each node does this, with no walk through the tree."
             )
-        shifted = [(node, old) for node, old in before.items() if old != self.tree.table(node)][:3]
-        arithmetic = "     ".join(f"{_written(n)} {listing(old)} → {listing(self.tree.table(n))}" for n, old in shifted)
+        shifted = self.picture.shifts(before)
+        arithmetic = GAP.join(f"{node_text(node)} {shift}" for node, shift in shifted.items())
         return self._frame("shift" if shifted else "arrive", sentence, arithmetic, stop=name)
 
     def _insert(self, step: Inserting, reached: Sequence[NodeReached]) -> Frame:
@@ -124,24 +124,21 @@ class _Stream:
             f"{name} enters in the order of the names, rare items too: they may be frequent later. It shares "
             f"{counted(len(reached) - new, 'node')} and makes {new}, and counts in the entry of batch {self.at + 1}."
         )
-        arithmetic = " → ".join(f"{_written(each.node)} {listing(self.tree.table(each.node))}" for each in reached)
-        tags = {each.node: "new" if each.is_new else "+1" for each in reached}
-        choices = ("Shared", "New")
-        prompt = f"{name} begins with {_written(reached[0].node)}. Is that node shared or new?"
-        question = Question(prompt, choices, choices[reached[0].is_new])
+        arithmetic = " → ".join(f"{node_text(each.node)} {listing(self.tree.table(each.node))}" for each in reached)
+        tags = {each.node: NEW if each.is_new else "+1" for each in reached}
+        prompt = f"{name} begins with {node_text(reached[0].node)}. Is that node shared or new?"
+        question = ask_shared(prompt, reached[0].is_new)
         return self._frame("insert", sentence, arithmetic, tags=tags, row=row, question=question)
 
     def _mine(self, task: Task) -> Iterator[Frame]:
         assert isinstance(self.tree, SufTree)
-        steps = [step for step in recorded(self.tree.mine(task)) if not isinstance(step, Milestone)]
-        split = next((at for at, step in enumerate(steps) if isinstance(step, Found)), len(steps))
-        counts = [step for step in steps[:split] if isinstance(step, Counted)]
+        _, counts, mining = split_at_mining(recorded(self.tree.mine(task)))
         sentence = f"Now the frequent itemsets of the window are asked for, at minsup = {number(task.min_count)}."
         yield self._frame("ask", sentence, stop="Mine the window")
         for step in counts:
             yield self._count(step, task)
-        if split < len(steps):
-            yield from _WindowMining(task, _ListPicture(self.tree), counts).frames(steps[split:])
+        if mining:
+            yield from _WindowMining(task, _ListPicture(self.tree), counts).frames(mining)
         else:
             sentence = "No item is frequent in this window, so there is nothing to mine. Try a lower minsup."
             yield self._frame("mine", sentence)
@@ -150,12 +147,12 @@ class _Stream:
         (item,) = step.itemset
         nodes = self.tree.links[item]
         terms = [f"{number(n.probability)} × ({' + '.join(map(number, self.tree.table(n)))})" for n in nodes]
-        total = " + ".join(terms if len(terms) <= 5 else [*terms[:4], "…"])
+        total = " + ".join(first_few(terms, 5))
         outcome = "reaches minsup" if step.frequent else "falls short: it stays in the tree, but mining passes it over"
         sentence = f"Each node of {item} adds its probability times the sum of its counts. {item} {outcome}."
         arithmetic = f"{written([item])}: {total} = {against(step.support, task.min_count, step.frequent)}"
         prompt = f"Work it out from the tree: with minsup = {number(task.min_count)}, is the item {item} frequent?"
-        question = Question(prompt, FREQUENT, FREQUENT[not step.frequent])
+        question = ask_frequent(prompt, step.frequent)
         tags = {node: number(node.probability * self.tree.count(node)) for node in nodes}
         return self._frame("count", sentence, arithmetic, tags=tags, question=question)
 
@@ -179,7 +176,3 @@ class _Stream:
             arithmetic,
             **details,
         )
-
-
-def _written(node: Node) -> str:
-    return f"{node.item}:{number(node.probability)}"

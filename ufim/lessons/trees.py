@@ -1,11 +1,17 @@
 """UF-trees drawn as they stand."""
 
 from collections.abc import Mapping, Sequence
+from typing import cast
 
 from ufim.figures.style import item_colour
 from ufim.lessons.drawing import Box, Drawing, Layout
+from ufim.lessons.wording import node_text
 from ufim.model.words import braces, counted, number
+from ufim.textbook.steps import Inserting, NodeReached, Step
 from ufim.textbook.tree import Node, Tree
+
+NEW = "new"
+TREE_KEY = "A node shows its item, then its probability ×count. Hover over it for more."
 
 
 def draw_tree(tree: Tree) -> Drawing:
@@ -23,7 +29,7 @@ def draw_tree(tree: Tree) -> Drawing:
 
 
 class TreePicture:
-    """A tree's layout, with the `counts` to show in it. A lesson empties those, and fills them in step by step.
+    """A tree's layout, with the `counts` to show in it. A lesson starts `empty`, and fills them in step by step.
 
     For a tree that keeps more than one count in a node, override `detail`.
     """
@@ -39,6 +45,20 @@ class TreePicture:
             may_turn=True,
         )
         self._boxes: dict[tuple[Node, float], Box] = {}
+
+    @classmethod
+    def empty(cls, tree: Tree) -> "TreePicture":
+        """A finished tree's picture, as it was before its first path."""
+        picture = cls(tree)
+        picture.counts = {}
+        return picture
+
+    def take_in(self, steps: Sequence[Step], at: int) -> dict[Node, str]:
+        """Show the whole path that step `at` inserts. Returns a tag for each of its nodes, from the root down."""
+        inserting = cast(Inserting, steps[at])
+        reached = cast(Sequence[NodeReached], steps[at + 1 : at + 1 + len(inserting.kept)])
+        self.counts |= {each.node: each.count for each in reached}
+        return {each.node: NEW if each.is_new else f"+{number(inserting.path.count)}" for each in reached}
 
     def detail(self, node: Node) -> str:
         return f"{number(node.probability)} ×{number(self.counts[node])}"
@@ -80,7 +100,7 @@ class TreePicture:
 
     def _hint(self, node: Node) -> str:
         count, itemset = self.counts[node], self.tree.itemset
-        path = ", ".join(f"{each.item}:{number(each.probability)}" for each in node.lineage())
+        path = ", ".join(map(node_text, node.lineage()))
         along = f", along with {braces(sorted(itemset))} at {number(node.suffix)}" if itemset else ""
         factors = [node.suffix] * bool(itemset) + [node.probability, count]
         return (

@@ -1,39 +1,28 @@
-"""The lesson on UF-streaming: each batch's UF-tree is built and mined, and the supports go into the UF-stream."""
+"""The lesson on UF-streaming: the supports found in each batch go into the UF-stream, which then gives the answer."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from html import escape
-from typing import Any, cast
+from typing import Any
 
-from ufim.lessons.building import TREE_KEY
+from ufim.lessons.batch_mining import CODE, batch_frames
 from ufim.lessons.frames import Column, Frame, Lesson, Panel, Question
-from ufim.lessons.markup import Row, against, chip, mark, pseudocode, remark, table
-from ufim.lessons.projecting import Mining
-from ufim.lessons.results import results_panel, written
-from ufim.lessons.sliding import SlidingPicture, check_stream, first_row, listing, stream_panel
-from ufim.lessons.trees import TreePicture
+from ufim.lessons.markup import Row, against, mark, remark, table
+from ufim.lessons.panels import results_panel
+from ufim.lessons.sliding import SlidingPicture, check_stream
+from ufim.lessons.trees import NEW
+from ufim.lessons.wording import GAP, listing, written
 from ufim.model.database import Database
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.model.words import counted, number
-from ufim.textbook.steps import Counted, Found, Inserting, Milestone, NodeReached, Step, TreeStarted
+from ufim.textbook.steps import Found, Step
 from ufim.textbook.streams import Slid, Stored, Summed, Sweeping, UfStream
 from ufim.textbook.tree import Node
 from ufim.window import Window
 
 _KEY = "The path to a node spells an itemset. Its table has that itemset's support in each batch, oldest first."
-_STAYS = ("below preMinsup: dropped", "reaches preMinsup")
 _VERDICTS = ("Frequent", "Undecided", "Infrequent")
-_CODE = pseudocode(
-    arrive="for each batch that arrives:",
-    scan="  drop the items below preMinsup",
-    build="  build the batch's UF-tree",
-    mine="  mine it at preMinsup",
-    shift="  shift the UF-stream's tables",
-    store="  store each support found",
-    sweep="  remove the tables of zeros",
-    answer="to answer, sum each table and compare with minsup",
-)
 
 
 def uf_streaming_lesson(
@@ -59,29 +48,14 @@ def uf_streaming_lesson(
     return Lesson("UF-streaming, step by step", stream.frames(), notes)
 
 
-class _BatchMining(Mining):
-    """UF-growth's own frames, in which the threshold goes by its name here."""
-
-    code = {line: tuple(piece.replace("minsup", "preMinsup") for piece in code) for line, code in Mining.code.items()}  # noqa: RUF012
-
-    def frame(self, line: str, sentence: str, *args: Any, **details: Any) -> Frame:
-        frame = super().frame(line, sentence.replace("minsup", "preMinsup"), *args, **details)
-        asked = frame.question and replace(frame.question, prompt=frame.question.prompt.replace("minsup", "preMinsup"))
-        return replace(frame, question=asked)
-
-    def aside(self, fresh: bool) -> list[Panel]:
-        return [results_panel(self.found, fresh=fresh, title="Found in this batch")]
-
-    def summary(self) -> str:
-        return f"The batch has {counted(len(self.found), 'itemset')} at preMinsup. Its trees are now thrown away."
-
-
 class _Stream:
     def __init__(self, batches: Sequence[Database], picture: SlidingPicture, query: Query) -> None:
         assert isinstance(picture.tree, UfStream)
         self.batches, self.picture, self.tree, self.query = batches, picture, picture.tree, query
         self.exact = Window(self.tree.size, algorithm="suf-growth")
         self.at = -1
+        self.found: list[Found] = []
+        """In the newest batch."""
 
     def frames(self) -> Iterator[Frame]:
         for batch in self.batches:
@@ -92,13 +66,13 @@ class _Stream:
             yield from self._answer(one_by_one=self.at + 1 == len(self.batches))
 
     def _arrive(self, batch: Database) -> Iterator[Frame]:
-        before = {node: self.tree.table(node) for node in self.tree}
+        before = self.picture.tables()
         growth: list[Step] = []
         for step in self.tree.arrive(batch):
             match step:
                 case Slid():
                     self.found = sorted((e for e in growth if isinstance(e, Found)), key=lambda e: sorted(e.itemset))
-                    yield from self._mine_batch(self.tree.batch_task(batch), growth)
+                    yield from batch_frames(self.batches, self.at, self.tree, growth)
                     yield self._shift(before)
                 case Stored():
                     yield self._store(step)
@@ -107,44 +81,8 @@ class _Stream:
                     sentence = "A table of zeros says nothing about the window, so its node is removed."
                     arithmetic = names + ", …" * (len(dead) > 4)
                     yield self._stream_frame("sweep", sentence, arithmetic, dict.fromkeys(dead, "dead"))
-                case _ if not isinstance(step, Milestone):
+                case _:
                     growth.append(step)
-
-    def _mine_batch(self, task: Task, steps: Sequence[Step]) -> Iterator[Frame]:
-        split = next((at for at, step in enumerate(steps) if isinstance(step, Found)), len(steps))
-        counts = [step for step in steps[:split] if isinstance(step, Counted)]
-        rows = [Row([chip(e.itemset[0]), number(e.support), mark(e.frequent, _STAYS[e.frequent])]) for e in counts]
-        supports = Panel("Expected supports in this batch", table(["item", "support", ""], rows, from_top=True))
-        sentence = (
-            f"Batch {self.at + 1} arrives and is mined at once, at preMinsup = {number(task.min_count)}. That should "
-            f"be below minsup: what is rare in one batch may be frequent in the window, the last {self.tree.size}."
-        )
-        columns = [Column(1, [self._transactions()]), Column(2.1, [supports])]
-        yield Frame("", _CODE["scan"], sentence, columns, stop=f"Batch {self.at + 1}")
-        if split == len(steps):
-            return
-        picture = TreePicture(next(step.tree for step in steps if isinstance(step, TreeStarted)))
-        picture.counts = {}
-        for at, step in enumerate(steps[:split]):
-            if isinstance(step, Inserting) and step.kept:
-                reached = [each for each in steps[at + 1 : at + 1 + len(step.kept)] if isinstance(each, NodeReached)]
-                yield self._insert(picture, step, reached)
-        yield from _BatchMining(task, picture, counts).frames(steps[split:])
-
-    def _insert(self, picture: TreePicture, step: Inserting, reached: Sequence[NodeReached]) -> Frame:
-        row = cast(int, step.path.source)
-        picture.counts |= {each.node: each.count for each in reached}
-        tags = {each.node: "new" if each.is_new else "+1" for each in reached}
-        name = f"t{first_row(self.batches, self.at) + row}"
-        sentence = (
-            f"The items of {name} that reach preMinsup enter this batch's own UF-tree, in the order of their names."
-        )
-        arithmetic = " → ".join(f"{item}:{number(probability)}" for item, probability in step.kept)
-        tree = Panel(
-            f"UF-tree of batch {self.at + 1}", (*picture.draw(list(tags), tags=tags).markup, *remark(TREE_KEY))
-        )
-        columns = [Column(1, [self._transactions(row)]), Column(2.1, [tree])]
-        return Frame("", _CODE["build"], sentence, columns, arithmetic)
 
     def _shift(self, before: Mapping[Node, list[float]]) -> Frame:
         sentence = "The supports go into the UF-stream, a tree of itemsets whose tables have an entry for each batch."
@@ -152,8 +90,7 @@ class _Stream:
             sentence = (
                 "The window slides: every table in the UF-stream drops its oldest entry and starts a new one at 0."
             )
-        shifted = [(node, old) for node, old in before.items() if old != self.tree.table(node)][:3]
-        arithmetic = "     ".join(f"{listing(old)} → {listing(self.tree.table(node))}" for node, old in shifted)
+        arithmetic = GAP.join(self.picture.shifts(before).values())
         return self._stream_frame("shift", sentence, arithmetic, stop=f"UF-stream, batch {self.at + 1}")
 
     def _store(self, step: Stored) -> Frame:
@@ -162,7 +99,7 @@ class _Stream:
         if step.is_new:
             earlier = " Its earlier entries stay 0: whatever it had there was below preMinsup." * (self.tree.held > 1)
             sentence = f"{name} gets a node, with its support in this batch.{earlier}"
-        tags = {step.node: "new" if step.is_new else "stored"}
+        tags = {step.node: NEW if step.is_new else "stored"}
         arithmetic = f"{name}: {listing(self.tree.table(step.node))}"
         return self._stream_frame("store", sentence, arithmetic, tags, focus=step.itemset)
 
@@ -198,9 +135,6 @@ class _Stream:
         question = Question(prompt, _VERDICTS, _verdict(step))
         return self._stream_frame("answer", sentence, arithmetic, {step.node: "sum"}, left=left, question=question)
 
-    def _transactions(self, row: int = -1) -> Panel:
-        return stream_panel(self.batches, self.at, self.tree.size, row)
-
     def _stream_frame(
         self,
         line: str,
@@ -219,7 +153,7 @@ class _Stream:
         left = left or Panel(f"Found in batch {self.at + 1}", table(["itemset", "support"], rows, from_top=True))
         drawing = self.picture.draw(tags, [above for node in tags or () for above in node.lineage()])
         tree = Panel(f"UF-stream: {counted(len(self.tree), 'node')}", (*drawing, *remark(_KEY)))
-        return Frame("", _CODE[line], sentence, [Column(1, [left]), Column(2.1, [tree])], arithmetic, **details)
+        return Frame("", CODE[line], sentence, [Column(1, [left]), Column(2.1, [tree])], arithmetic, **details)
 
 
 def _verdict(step: Summed) -> str:

@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ufim.lessons.building import TREE_KEY
 from ufim.lessons.frames import Column, Frame, Lesson, Markup, Panel
 from ufim.lessons.limits import recorded
 from ufim.lessons.markup import Row, mark, pseudocode, remark, table
-from ufim.lessons.results import written
-from ufim.lessons.trees import draw_tree
+from ufim.lessons.trees import TREE_KEY, draw_tree
+from ufim.lessons.wording import written
 from ufim.model.database import Database
 from ufim.model.words import counted, number
 from ufim.textbook import trace
-from ufim.textbook.steps import Found, TreeStarted
+from ufim.textbook.steps import Found, Itemset, TreeStarted
 from ufim.textbook.tree import Tree
 
 AS_GIVEN, CERTAIN = "As given", "All 1 (FP-growth)"
@@ -43,7 +42,7 @@ def changed(db: Database, change: str) -> Database:
 
 class _Outcome(NamedTuple):
     tree: Tree
-    found: dict[str, float]
+    found: dict[Itemset, float]
 
 
 def what_if_lesson(db: Database, *, min_count: float, notes: Sequence[str] = ()) -> Lesson:
@@ -60,7 +59,7 @@ def what_if_lesson(db: Database, *, min_count: float, notes: Sequence[str] = ())
 def _outcome(db: Database, min_count: float) -> _Outcome:
     steps = recorded(trace(db, min_count=min_count))
     tree = next((step.tree for step in steps if isinstance(step, TreeStarted)), Tree())
-    return _Outcome(tree, {written(step.itemset): step.support for step in steps if isinstance(step, Found)})
+    return _Outcome(tree, {tuple(sorted(step.itemset)): step.support for step in steps if isinstance(step, Found)})
 
 
 def _frames(outcomes: dict[str, _Outcome]) -> Iterator[Frame]:
@@ -114,5 +113,5 @@ def _answers(truth: _Outcome, outcome: _Outcome) -> Markup:
         note = (
             mark(False, "invented") if name not in truth.found else "" if name in outcome.found else mark(False, "lost")
         )
-        rows.append(Row([escape(name), before, after, note]))
+        rows.append(Row([escape(written(name)), before, after, note]))
     return table(["itemset", "given", "changed", ""], rows, most=12, from_top=True)
