@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ufim
-from ufim.formats import SHAPES, Columns, LineError, UnclearColumns, grids, head, recognise, sources, tokens
+from ufim.formats import SHAPES, Columns, LineError, UnclearColumns, recognise, sources, tables, tokens
 
 UNCERTAIN = [{"a": 0.9, "b": 0.5}, {"b": 1.0, "c": 0.25}, {"a": 0.5}]
 CERTAIN = [{"bread": 1, "whole milk": 1}, {"bread": 1, "eggs": 1, "jam": 1}, {"eggs": 1}]
@@ -314,32 +314,6 @@ def test_workbooks():
     assert list(ufim.read(workbook([["a:0.9 b:0.5"], ["b:1 c:0.25"], ["a:0.5"]]))) == UNCERTAIN
 
 
-def test_blocks_join_up(monkeypatch):
-    monkeypatch.setattr(head, "BLOCK_CHARACTERS", 50)
-    text = "".join(f"t{n} i{n % 7}:0.5 j{n}:1\n\n" for n in range(100))
-    assert list(read(text)) == [{f"i{n % 7}": 0.5, f"j{n}": 1} for n in range(100)]
-    with pytest.raises(LineError, match="Line 201"):
-        read(text + "t100 a:2\n")
-
-
-@pytest.mark.parametrize(
-    "odd", ["", "\n", "# note\n", ",,\n", "tid,item,p\n", "7,x,50%\n", '7,"x\n' + "y\n" * 40 + 'z",1\n']
-)
-def test_blocks_of_a_table_join_up(monkeypatch, odd):
-    rows = [f"{n * 7 % 30:0{n % 4}},i{n % 11},0.{n}\n" for n in range(1, 300)]
-    text = "".join(["tid,item,p\n", *rows[:250], odd, *rows[250:]])
-    whole = read(text)
-    monkeypatch.setattr(head, "BLOCK_CHARACTERS", 50)
-    shares = []
-    db = read(text, progress=lambda share, _: shares.append(share))
-    assert (list(db), db.items, db.labels.to_list()) == (list(whole), whole.items, whole.labels.to_list())
-    assert {"7", "007"} <= set(db.labels)
-    assert len(set(shares)) > 20
-    for bad in ("1,a,7\n", "1,a\n", '1,"a,1\n'):
-        with pytest.raises(LineError, match=f"Line {text.count(chr(10)) + 1}:"):
-            read(text + bad)
-
-
 def test_the_item_column_may_come_first():
     assert list(read("product,invoice\nbread,1\n,\nmilk,1\n")) == [{"bread": 1, "milk": 1}]
 
@@ -428,6 +402,6 @@ def test_the_fast_paths_change_nothing(text, data):
     text = text[:at] + data.draw(st.sampled_from(["", *FRAGMENTS])) + text[at + cut :]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tokens, "_tidy_pairs", lambda *_: None)
-        patch.setattr(grids.Grid, "regular_frame", lambda *_: None)
+        patch.setattr(tables, "regular_piece", lambda *_: None)
         expected = outcome(text)
     assert outcome(text) == expected

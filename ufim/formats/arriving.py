@@ -8,20 +8,19 @@ from itertools import chain
 
 from ufim.formats.dialects import find_dialect
 from ufim.formats.errors import LineError, NoTransactions
-from ufim.formats.grids import Grid, fields_of
+from ufim.formats.grids import fields_of
 from ufim.formats.head import HEAD_LINES, head_of, is_noise
-from ufim.formats.layout import Layout, check_shape, find_layout
-from ufim.formats.lines import LineParser, spmf_names
-from ufim.formats.reading import parse_content
-from ufim.formats.sources import GZIP, XLS, XLSX, Decoder, Source, content_of, unpacking
+from ufim.formats.layout import check_shape, find_layout
+from ufim.formats.lines import LineParser
+from ufim.formats.reading import parse_content, parser_for
+from ufim.formats.sources import GZIP, XLS, XLSX, Source, content_of, unpacking
 from ufim.formats.tables import TableParser
+from ufim.formats.text import Block, Text, blocks_of
 from ufim.model.arrivals import Piece, cut_arriving
 from ufim.model.batches import check_cut
 from ufim.model.columns import Columns
 from ufim.model.database import Database
 from ufim.model.progress import Progress, silent
-
-_CHUNK = 1 << 20
 
 
 class BatchReader:
@@ -48,7 +47,7 @@ class BatchReader:
         try:
             db = parse_content(content, self.shape, self.columns, progress)
         except LineError:
-            yield from self._from_texts([content] if isinstance(content, str) else [])
+            yield from self._from_blocks(content.blocks() if isinstance(content, Text) else iter([]))
             raise
         for at, batch in enumerate(db.batches(self.size, period=self.period, window=self.window)):
             yield batch if at else batch.with_notes(*db.notes, *notes)
@@ -58,80 +57,76 @@ class BatchReader:
         start = stream.peek(4)
         if start.startswith((XLSX, XLS, b"PAR1\x15")):
             return self.from_file(stream.read())
-        return self._from_texts(self._whole_lines(gzip.GzipFile(fileobj=stream) if start.startswith(GZIP) else stream))
+        return self._from_blocks(self._unpacked(gzip.GzipFile(fileobj=stream) if start.startswith(GZIP) else stream))
 
-    def _whole_lines(self, stream: io.BufferedIOBase) -> Iterator[str]:
-        decoder, rest = Decoder(self.encoding), ""
+    def _unpacked(self, stream: io.BufferedIOBase) -> Iterator[Block]:
         with unpacking():
-            while data := stream.read1(_CHUNK):
-                lines, end, rest = (rest + decoder.decode(data, final=False)).rpartition("\n")
-                yield lines + end
-        yield rest + decoder.decode(b"", final=True)
+            yield from blocks_of(stream, self.encoding)
 
-    def _from_texts(self, texts: Iterable[str]) -> Iterator[Database]:
-        return cut_arriving(self._pieces(iter(texts)), self.size, self.period, self.window)
+    def _from_blocks(self, blocks: Iterator[Block]) -> Iterator[Database]:
+        return cut_arriving(self._pieces(blocks), self.size, self.period, self.window)
 
-    def _pieces(self, texts: Iterator[str]) -> Iterator[Piece]:
+    def _pieces(self, blocks: Iterator[Block]) -> Iterator[Piece]:
         # The shape is judged on as many lines as can be waited for without holding back the first batch.
-        start = ""
-        for text in texts:
-            head = head_of(start := start + text)
+        start = Block.joined([])
+        for block in blocks:
+            head = head_of((start := Block.joined([start, block])).text)
             if len(head) >= max(2, min(self.size or 2, HEAD_LINES)):
                 break
             if head and self.size == 1 and any(map(str.isdigit, head[0].text)):
                 break
-        layout = find_layout(start, self.shape, self.columns)
-        texts = chain([start[layout.start :]], texts)
-        if isinstance(layout.form, Grid):
-            pieces = _table_pieces(TableParser(layout.form, self.columns, self.shape), texts, layout.first_line)
+        layout = find_layout(start.text, self.shape, self.columns)
+        parser = parser_for(layout, start.text, self.shape, self.columns)
+        blocks = chain([start.since(layout.start)], blocks)
+        if isinstance(parser, TableParser):
+            pieces = _table_pieces(parser, blocks)
         else:
-            pieces = _line_pieces(LineParser(layout.form, spmf_names(start), bool(self.shape)), texts, layout)
+            pieces = _line_pieces(parser, blocks, layout.lead)
         if (first := next(pieces, None)) is None:
             raise NoTransactions
         yield replace(first, db=first.db.with_notes(*layout.notes))
         yield from pieces
 
 
-def _line_pieces(parser: LineParser, texts: Iterable[str], layout: Layout) -> Iterator[Piece]:
+def _line_pieces(parser: LineParser, blocks: Iterable[Block], lead: str | None) -> Iterator[Piece]:
     seen: list[str] = []
-    line = layout.first_line
-    for text in texts:
+    for block in blocks:
         if len(seen) < HEAD_LINES:  # the first lines may have shown no separator yet
-            seen += [each.text for each in head_of(text)]
-            parser = replace(parser, dialect=find_dialect(seen, parser.dialect.shape, layout.lead))
-        db, _, error = _until_error(parser, text, line)
+            seen += [each.text for each in head_of(block.text)]
+            parser = replace(parser, dialect=find_dialect(seen, parser.dialect.shape, lead))
+        db, _, error = _until_error(parser, block)
         yield Piece(db)
         if error:
             raise error
-        line += text.count("\n")
 
 
-def _table_pieces(parser: TableParser, texts: Iterable[str], line: int) -> Iterator[Piece]:
-    """A long table's last transaction may go on in the next text, so its rows are held, and parsed again then."""
-    held = ""
-    for text in texts:
-        if not (held := held + text).strip():
+def _table_pieces(parser: TableParser, blocks: Iterable[Block]) -> Iterator[Piece]:
+    """A long table's last transaction may go on in the next block, so its rows are held, and parsed again then."""
+    held = None
+    for block in blocks:
+        held = Block.joined([held, block]) if held else block
+        if not (text := held.text).strip():
             continue
-        db, good, error = _until_error(parser, held, line)
-        up_to = held[: held.find("\n", len(good)) + 1 or None] if error else held
-        done = _last_transaction(parser, up_to)
+        db, good, error = _until_error(parser, held)
+        done = _last_transaction(parser, text[: text.find("\n", len(good)) + 1 or None] if error else text)
         yield Piece(db, unfinished=done < len(good) and bool(len(db)))
         if error:
             raise error
-        held, line = held[done:], line + held.count("\n", 0, done)
-    if held.strip():
-        yield Piece(parser.parse(held, line))
+        held = held.since(done)
+    if held and held.text.strip():
+        yield Piece(parser.parse([held]))
 
 
-def _until_error(parser: LineParser | TableParser, text: str, line: int) -> tuple[Database, str, LineError | None]:
+def _until_error(parser: LineParser | TableParser, block: Block) -> tuple[Database, str, LineError | None]:
     """The transactions before the first bad line, their text, and what is wrong with that line."""
     error = None
     while True:
         try:
-            return parser.parse(text, line), text, error
+            return parser.parse([block]), block.text, error
         except LineError as found:
-            error, text = found, "".join(f"{each}\n" for each in text.split("\n")[: found.line - line])
-            if not text.strip():
+            good = block.data.split(b"\n")[: found.line - block.first_line]
+            error, block = found, Block.of(b"".join(line + b"\n" for line in good), block.first_line)
+            if not block.text.strip():
                 return Database.from_transactions([]), "", error
 
 

@@ -2,22 +2,26 @@
 
 import csv
 import re
+from array import array
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain
 
-import numpy as np
 import polars as pl
 
 from ufim.formats.errors import LineError
 from ufim.formats.head import Line, is_noise
+from ufim.formats.text import Block
 from ufim.model.columns import part_of
-from ufim.model.series import check_names, first_improper
+from ufim.model.series import check_names
 from ufim.model.values import shown, tidy
 
 _HEADER_WITHIN, _SKETCHED_LINES = 20, 80
 _LINE = re.compile(r".*\n|.+")
+
+Row = tuple[int, list[str]]
+"""The number of the line that a row starts on, and its cells."""
 
 
 @dataclass(frozen=True)
@@ -65,14 +69,28 @@ class Grid:
         named = {name: [row[at] for row in rows] for at, name in enumerate(self.names) if name}
         return pl.DataFrame(named, schema=dict.fromkeys(named, pl.String))
 
-    def rows(self, text: str, first_line: int, start: int, pad: bool = False) -> Iterator[tuple[int, list[str]]]:
-        """Each row from `start` on, with its line's number. `pad` fills up short rows, which otherwise count as cut."""
-        reader = csv.reader(
-            (match[0] for match in _LINE.finditer(text, start)), delimiter=self.separator, skipinitialspace=True
-        )
+    def numbered_frame(self, rows: Iterable[Row]) -> tuple[pl.DataFrame, Sequence[int]]:
+        """A frame of these rows, and each one's line."""
+        rows = list(rows)
+        return self.frame_of([cells for _, cells in rows]), array("q", (line for line, _ in rows))
+
+    def rows(self, block: Block, later: Iterable[Block] = (), pad: bool = False) -> Iterator[Row]:
+        """The block's rows. A quoted cell may go on in `later` blocks, whose rows then follow.
+
+        `pad` fills up short rows, which otherwise count as cut.
+        """
+        line = block.first_line
+
+        def lines() -> Iterator[str]:
+            for each in chain([block], later):
+                yield from (match[0] for match in _LINE.finditer(each.text))
+                if line == block.first_line + reader.line_num:
+                    return
+            raise LineError(line, "a quote opens here and never closes.")
+
+        reader = csv.reader(lines(), delimiter=self.separator, skipinitialspace=True)
         width, needed = len(self.names), len(_trimmed(self.names))
         unnamed = [at for at, name in enumerate(self.names) if not name]
-        line = first_line
         try:
             for fields in reader:
                 if len(fields) == width or not is_noise(self.separator.join(fields)):
@@ -80,62 +98,15 @@ class Grid:
                     extra = any(cell.strip() for cell in [*cells[width:], *(cells[at] for at in unnamed)])
                     if extra or (len(fields) < needed and not pad):
                         raise LineError(line, self._misfit(fields))
-                    if cells[-1].endswith("\n") and text.count('"', start) % 2:
-                        raise LineError(line, "a quote opens here and never closes.")
                     yield line, cells[:width]
-                line = first_line + reader.line_num
+                line = block.first_line + reader.line_num
         except csv.Error:
             raise LineError(line, "a cell is far too long. Does a quote open here and never close?") from None
-
-    def line_of(self, row: int, text: str, first_line: int, start: int) -> int:
-        return next(islice(self.rows(text, first_line, start, pad=True), row, None))[0]
 
     def _misfit(self, fields: list[str]) -> str:
         named = len(_trimmed(self.names))
         advice = f' Put quotes around a cell that holds "{self.separator}".' * (len(fields) > named)
         return f"{shown(self.separator.join(fields))} has {len(fields)} cells, and the header has {named}.{advice}"
-
-    def regular_frame(self, text: str, chances: Collection[str] = ()) -> pl.DataFrame | None:
-        """The frame of `rows` many times faster, or None if any row needs a closer look.
-
-        The columns in `chances` must hold plain probabilities, and come as numbers.
-        """
-        separator, quoted = self.separator, '"' in text
-        if separator == " " and "  " in text:
-            return None
-        data = (text.strip("\n") if text.startswith("\n") or text.endswith("\n\n") else text).encode()
-        try:
-            table = pl.read_csv(
-                data,
-                has_header=False,
-                separator=separator,
-                schema={str(at): pl.Float64 if name in chances else pl.String for at, name in enumerate(self.names)},
-                quote_char='"' if quoted else None,
-                decimal_comma=separator != "," and "," in text,
-            )
-        except (pl.exceptions.PolarsError, OSError):  # Polars takes a start like "x^" for compressed data
-            return None
-        texts = [column for column in table if column.dtype == pl.String]
-        # Polars fills up short rows, and may join lines at a stray quote. Counting shows that it did neither.
-        characters = np.frombuffer(data, np.uint8)
-        separators = np.count_nonzero(characters == ord(separator))
-        expected = (table.width - 1) * len(table)
-        if quoted:
-            if separators != expected or table.to_series(-1).has_nulls():
-                separators -= sum(int(column.str.count_matches(separator, literal=True).sum()) for column in texts)
-            padded = (column for column in texts if column.str.starts_with(" ").any())
-            spaced = any(column.str.contains('^ +"').any() for column in padded)  # Polars sees no quote after a space
-            if spaced or np.count_nonzero(characters[:-1] == ord("\n")) + 1 != len(table):
-                return None
-        named = {}
-        for name, column in zip(self.names, table, strict=True):
-            if name in chances and first_improper(column.to_numpy()) is not None:
-                return None
-            if name:
-                named[name] = column.fill_null("") if column.has_nulls() and name not in chances else column
-            elif column.null_count() < len(table):
-                return None
-        return pl.DataFrame(named) if separators == expected > 0 else None
 
 
 def sketch(head: list[Line], named: Sequence[str] = ()) -> Sketch:

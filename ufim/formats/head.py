@@ -1,12 +1,13 @@
-"""The lines of a text: the first ones, which its shape is recognised from, and the blocks that it is parsed in."""
+"""The first lines of a text, which its shape is recognised from."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from ufim.formats.text import Block
+
 HEAD_LINES = 200
-BLOCK_CHARACTERS = 1 << 21
 NOISE = r"^(?:[\s,;\x00]*$|[#%](?:[^,;\t]|$)|@[A-Z]+(?:[=_]|$)|```|sep=.$|[\[\]]$)"
 """A trimmed line that holds no transaction: blank, a comment, SPMF's @ lines, a code fence, Excel's sep= line."""
 
@@ -34,9 +35,10 @@ def head_of(text: str, start: int = 0) -> list[Line]:
     return list(islice((line for line in lines if not is_noise(line.text)), HEAD_LINES))
 
 
-def blocks_of(text: str, start: int, scale: int = 1) -> Iterator[slice]:
-    """Stretches of whole lines, from `start` on."""
-    while 0 < (end := text.find("\n", start + scale * BLOCK_CHARACTERS) + 1) < len(text):
-        yield slice(start, end)
-        start = end
-    yield slice(start, None)
+def opening(blocks: Iterator[Block]) -> Block:
+    """As many of the blocks as hold the head, joined."""
+    taken, lines = [], 0
+    while lines < HEAD_LINES and (block := next(blocks, None)):
+        taken.append(block)
+        lines += len(head_of(block.text))
+    return Block.joined(taken)

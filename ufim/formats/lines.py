@@ -3,23 +3,23 @@
 import contextlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from ufim.formats.dialects import SUSPECT_NAME, Dialect
 from ufim.formats.errors import LineError
-from ufim.formats.head import NOISE, blocks_of
+from ufim.formats.head import NOISE
+from ufim.formats.text import Block
 from ufim.formats.tokens import ACCEPTED, PARSERS, peeled, row_of
-from ufim.model.arrays import Floats, Ids, Ints
+from ufim.model.arrays import Floats, Ints
 from ufim.model.database import Database
 from ufim.model.frames import lookalikes
 from ufim.model.parallel import mapped
-from ufim.model.progress import Progress, silent
-from ufim.model.series import entries_of, merged, new_dictionary
+from ufim.model.series import entries_of, new_dictionary
 from ufim.model.times import sortable
 from ufim.model.values import RowError, shown, tidy
 
@@ -27,7 +27,7 @@ _PADDING = ("NaN", "nan")
 
 
 @dataclass(frozen=True)
-class _Block:
+class _Part:
     """The transactions of some lines. `codes` and `chances` have an entry for each cell."""
 
     lines: Ints
@@ -35,6 +35,9 @@ class _Block:
     lengths: Ints
     codes: pl.Series
     chances: Floats
+
+    def stretch(self) -> tuple[Ints, Any, Floats]:
+        return self.lengths, self.codes.to_physical().to_numpy(), self.chances
 
 
 @dataclass(frozen=True)
@@ -45,56 +48,44 @@ class LineParser:
     trusted: bool = False
     """The user chose the shape, so names that look like probabilities are names."""
 
-    def parse(self, text: str, first_line: int, progress: Progress = silent, start: int = 0) -> Database:
+    def parse(self, blocks: Iterable[Block]) -> Database:
         dictionary = new_dictionary()
-        blocks = []
-        pieces = list(blocks_of(text, start))
-        line = first_line
-        try:
-            for block, n_lines in mapped(lambda piece: self._text_block(text[piece], dictionary), pieces):
-                blocks.append(replace(block, lines=block.lines + line))
-                line += n_lines
-                progress(len(blocks) / len(pieces), "Reading transactions")
-        except RowError as error:
-            raise LineError(line + error.row, error.problem) from None
-        if self.dialect.mark == ":" and re.search(r"[\s:][01]\.\Z", text[-4:]):
-            raise LineError(line, "the last probability is cut off.")
-        return self._database(blocks)
+        parsed, renamed = [], dict(self.renamed)
+        for block, part in mapped(lambda block: (block, self._parse_block(block, dictionary)), blocks):
+            parsed.append(part)
+            renamed |= spmf_names(block.text) if b"@" in block.data else {}
+        if self.dialect.mark == ":" and re.search(rb"[\s:][01]\.\Z", block.data[-4:]):
+            raise LineError(block.next_line, "the last probability is cut off.")
+        return replace(self, renamed=renamed)._database(parsed)
 
     def parse_cells(self, cells: pl.Series) -> Database:
         """The transactions in a table's column that lists each one's items."""
-        block = self._block(cells.fill_null("").str.strip_chars(), np.arange(len(cells)), new_dictionary())
+        part = self._part(cells.fill_null("").str.strip_chars(), np.arange(len(cells)), new_dictionary())
         try:
-            return self._database([block])
+            return self._database([part])
         except LineError as error:
             raise RowError(error.line, error.problem) from None
 
-    def _text_block(self, text: str, dictionary: pl.Categorical) -> tuple[_Block, int]:
-        """The block in a piece of the text, with lines counted from the piece's start, and how many the piece has."""
-        lines = pl.Series([text]).str.split("\n").explode().str.strip_chars()
+    def _parse_block(self, block: Block, dictionary: pl.Categorical) -> _Part:
+        lines = pl.Series([block.data]).cast(pl.String).str.split("\n").explode().str.strip_chars()
         kept = ~lines.str.contains(NOISE)
-        places = np.flatnonzero(kept.to_numpy())
+        numbers = block.first_line + np.flatnonzero(kept.to_numpy())
         try:
-            return self._block(lines.filter(kept), places, dictionary), len(lines) - 1
+            return self._part(lines.filter(kept), numbers, dictionary)
         except RowError as error:
-            raise RowError(places[error.row], error.problem) from None
+            raise LineError(numbers[error.row], error.problem) from None
 
-    def _block(self, lines: pl.Series, places: Ints, dictionary: pl.Categorical) -> _Block:
+    def _part(self, lines: pl.Series, numbers: Ints, dictionary: pl.Categorical) -> _Part:
         labels, bodies = peeled(lines, self.dialect)
         lengths, names, chances = PARSERS[self.dialect.shape](bodies, self.dialect)
-        return _Block(places, labels, lengths, names.cast(dictionary), chances)
+        return _Part(numbers, labels, lengths, names.cast(dictionary), chances)
 
-    def _database(self, blocks: list[_Block]) -> Database:
-        entries = entries_of(blocks[0].codes)
-        self._check_names(blocks, entries)
-        names, code_of = merged(entries, self._name)
-
-        def stretch(block: _Block) -> tuple[Ints, Ids, Floats]:
-            codes = code_of.take(block.codes.to_physical().to_numpy())
-            return block.lengths, codes, block.chances * (codes >= 0) if (code_of < 0).any() else block.chances
-
-        db = Database.from_stretches(names, [partial(stretch, block) for block in blocks])
-        labels = pl.concat([block.labels for block in blocks])
+    def _database(self, parts: list[_Part]) -> Database:
+        entries = entries_of(parts[0].codes)
+        self._check_names(parts, entries)
+        names = [self._name(entry) or None for entry in entries]
+        db = Database.from_stretches(names, [part.stretch for part in parts], sum(len(part.codes) for part in parts))
+        labels = pl.concat([part.labels for part in parts])
         if labels.null_count() < len(labels):
             db = replace(db, labels=labels, batch_keys=sortable(labels) if self.dialect.timed else None)
             what = "time" if self.dialect.timed else "name"
@@ -109,7 +100,7 @@ class LineParser:
             return ""
         return self.renamed.get(name) or _unquoted(name)
 
-    def _check_names(self, blocks: list[_Block], entries: list[str]) -> None:
+    def _check_names(self, parts: list[_Part], entries: list[str]) -> None:
         mark, suspect = self.dialect.mark, SUSPECT_NAME[self.dialect.mark]
 
         def is_doubtful(name: str) -> bool:
@@ -121,12 +112,12 @@ class LineParser:
             return not self.trusted and (mixed or bool(suspect.search(_unquoted(name)[-300:])))
 
         doubtful = [name for name in entries if is_doubtful(name.strip())]
-        for block in blocks if doubtful else []:
-            if len(cells := block.codes.cast(pl.String).is_in(doubtful).arg_true()):
-                name = block.codes[cells[0]].strip()
+        for part in parts if doubtful else []:
+            if len(cells := part.codes.cast(pl.String).is_in(doubtful).arg_true()):
+                name = part.codes[cells[0]].strip()
                 advice = "If it is one, put it in quotes." if mark else 'If it is one, use format="baskets".'
                 problem = f"{shown(name)} does not look like an item's name. {advice * bool(name)} {ACCEPTED}"
-                raise LineError(block.lines[row_of(block.lengths, cells[0])], problem)
+                raise LineError(part.lines[row_of(part.lengths, cells[0])], problem)
 
 
 def spmf_names(text: str) -> dict[str, str]:

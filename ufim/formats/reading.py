@@ -1,18 +1,21 @@
 """Read a file of transactions, and its attribute table."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import polars as pl
 
 from ufim.formats.errors import NoTransactions
 from ufim.formats.grids import Grid, fields_of, sketch
-from ufim.formats.head import head_of
-from ufim.formats.layout import SHAPES, TABLES, check_shape, find_layout
+from ufim.formats.head import head_of, opening
+from ufim.formats.layout import SHAPES, TABLES, Layout, check_shape, find_layout
 from ufim.formats.lines import LineParser, spmf_names
 from ufim.formats.sources import Source, content_of
 from ufim.formats.tables import TableParser, as_lines, cell_name
+from ufim.formats.text import Block, Text
 from ufim.model import attributes as attribute_tables
 from ufim.model.attributes import Attributes
 from ufim.model.columns import Columns, UnclearColumns, choose_columns
@@ -61,22 +64,26 @@ def read(
     return add_attributes(db, attributes, encoding=encoding)
 
 
-def parse_content(content: str | pl.DataFrame, shape: str | None, given: Columns, progress: Progress) -> Database:
+def parse_content(content: Text | pl.DataFrame, shape: str | None, given: Columns, progress: Progress) -> Database:
     if isinstance(content, pl.DataFrame):
         if shape not in (None, *TABLES):
             raise UfimError("A Parquet file is a table, so format= can only be long or wide.")
         db = from_frame(content, given, shape)
     else:
-        layout = find_layout(content, shape, given)
-        parser = (
-            TableParser(layout.form, given, shape)
-            if isinstance(layout.form, Grid)
-            else LineParser(layout.form, spmf_names(content), trusted=shape is not None)
-        )
-        db = parser.parse(content, layout.first_line, progress, layout.start).with_notes(*layout.notes)
+        with closing(content.blocks(progress)) as blocks:
+            start = opening(blocks)
+            layout = find_layout(text := start.text, shape, given)
+            parser = parser_for(layout, text, shape, given)
+            db = parser.parse(chain([start.since(layout.start)], blocks)).with_notes(*layout.notes)
     if not len(db):
         raise NoTransactions
     return db
+
+
+def parser_for(layout: Layout, start: str, shape: str | None, given: Columns) -> TableParser | LineParser:
+    if isinstance(layout.form, Grid):
+        return TableParser(layout.form, given, shape)
+    return LineParser(layout.form, spmf_names(start), trusted=shape is not None)
 
 
 @dataclass(frozen=True)
@@ -103,9 +110,10 @@ def recognise(source: Source, *, format: str | None = None, encoding: str | None
     check_shape(format)
     given = Columns.of(**columns)
     content = content_of(source, encoding).body
-    if isinstance(content, str):
-        layout = find_layout(content, format, given)
-        head = [line.text for line in head_of(content, layout.start)]
+    if isinstance(content, Text):
+        start = opening(content.blocks()).text
+        layout = find_layout(start, format, given)
+        head = [line.text for line in head_of(start, layout.start)]
         if not isinstance(layout.form, Grid):
             lines = [line[:_PREVIEW_CHARACTERS] for line in head[:_PREVIEW_ROWS]]
             return Recognised(layout.form.shape, pl.DataFrame({"line": lines}))
@@ -132,16 +140,17 @@ def read_attributes(source: Any, *, items: Collection[str] = (), encoding: str |
         return dict(source)
     try:
         content = source if hasattr(source, "columns") else content_of(source, encoding).body
-        if not isinstance(content, str):
+        if not isinstance(content, Text):
             return attribute_tables.from_table(content, items)
-        if not (head := head_of(content)):
+        whole = Block.joined(list(content.blocks()))
+        if not (head := head_of(whole.text)):
             return attribute_tables.from_table(pl.DataFrame(), items)
         table = sketch(head)
         if table.header[0] in items and all(number_of(cell) is not None for cell in table.header[1:]):
             raise UfimError("The first line must be a header that names the columns, such as item,price.")
-        grid, place = table.grid(), (content, table.line.number + 1, table.line.end)
-        with as_lines(grid, *place):
-            frame = grid.frame_of([cells for _, cells in grid.rows(*place, pad=True)])
+        grid = table.grid()
+        frame, lines = grid.numbered_frame(grid.rows(whole.since(table.line.end), pad=True))
+        with as_lines([lines]):
             return attribute_tables.from_table(frame, items, cell_name)
     except UfimError as error:
         raise UfimError(str(error) if "attribute table" in str(error) else f"In the attribute table: {error}") from None

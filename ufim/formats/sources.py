@@ -1,8 +1,8 @@
 """From a path, an upload or a stream to what it holds: text, or a frame."""
 
-import codecs
 import gzip
 import io
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from typing import IO, Any, NamedTuple
 
 import polars as pl
 
-from ufim.formats.errors import LineError
+from ufim.formats.text import Text
 from ufim.model.errors import UfimError
 from ufim.model.values import shown
 
@@ -23,12 +23,12 @@ GZIP, PARQUET, XLSX, XLS = b"\x1f\x8b", b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\x
 
 _CHUNK, _UNPACKED_AT_ONCE = 1 << 20, 1 << 27
 _BYTES_PER_CELL = 4
-_ENCODING_ADVICE = 'Save the file as UTF-8, or name its encoding with encoding=, such as "cp1252" or "utf-16".'
+_SIGNATURE_BYTES = 1024
 
 
 class Content(NamedTuple):
-    body: str | pl.DataFrame
-    """A frame for Parquet. Otherwise text whose lines end in a line feed; a worksheet's rows become lines."""
+    body: Text | pl.DataFrame
+    """A frame for Parquet, and otherwise text. A worksheet's rows become lines."""
     notes: tuple[str, ...] = ()
 
 
@@ -39,37 +39,19 @@ Source = str | PathLike[str] | bytes | IO[Any] | Content
 def content_of(source: Source, encoding: str | None) -> Content:
     if isinstance(source, Content):
         return source
-    data = _bytes_of(source)
+    text = _unread(source, encoding)
+    with text.open() as file:
+        start = file.read(_SIGNATURE_BYTES)
+        if not start.startswith((GZIP, PARQUET, XLSX, XLS)):
+            return Content(text)
+        file.seek(0)
+        data = file.read()
     data = _gunzipped(data) if data.startswith(GZIP) else data
     if data.startswith(PARQUET) and b"\0" in data:
         return Content(_parquet(data))
     if data.startswith((XLSX, XLS)):
         return _worksheet(data)
-    return Content(Decoder(encoding).decode(data, final=True))
-
-
-class Decoder:
-    """Bytes into text, whole or piece by piece."""
-
-    def __init__(self, encoding: str | None) -> None:
-        self.encoding = encoding or "UTF-8"
-        try:
-            "".encode(self.encoding)
-            self._decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(self.encoding)(), translate=True)
-        except (LookupError, ValueError):
-            raise UfimError(f"There is no encoding {shown(encoding)}. {_ENCODING_ADVICE}") from None
-        self._lines = 0
-
-    def decode(self, data: bytes, final: bool) -> str:
-        try:
-            text = self._decoder.decode(data, final).removeprefix("\ufeff")
-        except UnicodeError as error:
-            line = self._lines + data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-            raise LineError(line, f"this is not {self.encoding} text. {_ENCODING_ADVICE}") from None
-        if text.count("\0", 0, 100) > len(text[:100]) / 3:
-            raise LineError(self._lines + 1, f"this is not {self.encoding} text. {_ENCODING_ADVICE}")
-        self._lines += 0 if final else text.count("\n")
-        return text
+    return Content(Text.of(data, encoding))
 
 
 @contextmanager
@@ -80,22 +62,31 @@ def unpacking() -> Iterator[None]:
         raise UfimError("The gzip file is damaged or cut short.") from None
 
 
-def _bytes_of(source: Any) -> bytes:
+def _unread(source: Any, encoding: str | None) -> Text:
     if isinstance(source, bytes | bytearray | memoryview):
-        return bytes(source)
+        return Text.of(bytes(source), encoding)
     if not isinstance(source, str | PathLike):
         if not hasattr(source, "read"):
             raise UfimError("read takes a path, bytes or an open file. For a frame, use Database.from_frame.")
         data = source.getvalue() if hasattr(source, "getvalue") else source.read()
-        return data.encode() if isinstance(data, str) else data
+        return Text.of(data.encode()) if isinstance(data, str) else Text.of(data, encoding)
+    with _opened(source) as file:
+        if not file.seekable():  # a pipe can be read only once
+            return Text.of(file.read(), encoding)
+        _check_size(size := os.fstat(file.fileno()).st_size)
+    return Text(partial(_opened, source), size, encoding)
+
+
+@contextmanager
+def _opened(path: str | PathLike[str]) -> Iterator[io.BufferedReader]:
     try:
-        path = Path(source).expanduser()
-        _check_size(path.stat().st_size)
-        return path.read_bytes()
+        file = Path(path).expanduser().open("rb")
     except (OSError, ValueError, RuntimeError) as error:
-        if isinstance(error, UfimError):
-            raise
-        raise UfimError(f'Cannot read "{source}": {getattr(error, "strerror", None) or error}.') from None
+        raise UfimError(f'Cannot read "{path}": {getattr(error, "strerror", None) or error}.') from None
+    with file:
+        if file.seekable():
+            file.seek(0)  # /dev/stdin may share its position with an earlier opening
+        yield file
 
 
 def _check_size(size: int) -> None:
@@ -143,13 +134,13 @@ def _worksheet(data: bytes) -> Content:
         load = partial(book.load_sheet, header_row=None, skip_rows=0)
         sheets = [sheet for name in book.sheet_names if (sheet := load(name, dtypes="string")).height]
         if not sheets:
-            return Content("")
+            return Content(Text.of(b""))
         sheet = max(sheets, key=lambda each: each.height * each.width)
         text = _tab_separated(sheet.to_polars(), load(sheet.name, dtypes="float").to_polars())
     except (fastexcel.FastExcelError, zipfile.BadZipFile):
         raise UfimError("This is not a workbook that can be read. Save it as .xlsx or CSV; unpack a .zip.") from None
     note = f"Of the workbook's {len(sheets)} sheets, only the largest was read: {shown(sheet.name)}."
-    return Content(text, (note,) * (len(sheets) > 1))
+    return Content(Text.of(text.encode()), (note,) * (len(sheets) > 1))
 
 
 def _tab_separated(cells: pl.DataFrame, exact: pl.DataFrame) -> str:

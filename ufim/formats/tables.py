@@ -1,23 +1,25 @@
 """The transactions of a table, from text or from Parquet."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 
 import polars as pl
 
 from ufim.formats.dialects import find_dialect
 from ufim.formats.errors import LineError
-from ufim.formats.grids import Grid
-from ufim.formats.head import HEAD_LINES, blocks_of
+from ufim.formats.grids import Grid, Row
+from ufim.formats.head import HEAD_LINES
 from ufim.formats.lines import LineParser
+from ufim.formats.regular import WHOLE_NUMBER, Piece, regular_piece
+from ufim.formats.text import Block, kept_in
 from ufim.model.columns import Columns, choose_columns, lists_items
 from ufim.model.database import Database
 from ufim.model.frames import from_table, with_row_keys
 from ufim.model.parallel import mapped
-from ufim.model.progress import Progress, silent
-from ufim.model.series import new_dictionary
+from ufim.model.series import categorical, new_dictionary
 from ufim.model.values import RowError, tidy
 
 FORMULA = r"^'*(?:[=+@\t\r]|-[^0-9]|-.*[^0-9.])"
@@ -35,70 +37,76 @@ class TableParser:
         self.grid, self.given, self.shape = grid, given, shape
         self.columns: Columns | None = None
         self.lister: LineParser | None = None
-        self._scale = 1 + len(grid.names) // _COLUMNS_PER_BLOCK
+        self._chances: set[str] = set()
+        """The columns whose first rows hold plain probabilities."""
+        self._numbered: set[str] = set()
+        """A long table's columns of names whose first rows hold whole numbers."""
 
-    def parse(self, text: str, first_line: int, progress: Progress = silent, start: int = 0) -> Database:
+    def parse(self, blocks: Iterable[Block]) -> Database:
+        blocks = iter(blocks)
+        taken = [next(blocks)]
         if self.columns is None:
-            self._settle(text, first_line, start)
+            self._settle(self.grid.rows(taken[0], kept_in(taken, blocks)))
         assert self.columns is not None
-        frame = pl.concat(self._frames(text, first_line, progress, start), how="vertical_relaxed", rechunk=False)
+        frames, lines = zip(*self._pieces(chain(taken, blocks)), strict=True)
+        frame = pl.concat(frames, how="vertical_relaxed", rechunk=False)
         kept = filled_rows(frame)
         # Where absence is an empty cell, and rows have no ids, an empty row within the table is a transaction.
         anonymous = not self.columns.item and not self.columns.transaction
         if kept is not None and anonymous and _has_gaps(frame.filter(kept).drop(self.columns.named)):
             kept = kept.reverse().cum_max().reverse()
-        with as_lines(self.grid, text, first_line, start, kept):
+        with as_lines(lines, kept):
             frame = frame if kept is None else frame.filter(kept)
             if self.lister:
                 return with_row_keys(self.lister.parse_cells(frame[str(self.columns.item)]), frame, self.columns)
-            return from_table(frame, self.columns, cell_name)
+            db = from_table(frame, self.columns, cell_name)
+        return db if db.labels is None else replace(db, labels=db.labels.cast(pl.String))
 
-    def _settle(self, text: str, first_line: int, start: int) -> None:
+    def _settle(self, rows: Iterator[Row]) -> None:
         """Choose the columns by the first filled rows."""
-        rows = (cells for _, cells in self.grid.rows(text, first_line, start))
         sample = self.grid.frame_of([])
-        while len(sample) < HEAD_LINES and (more := list(islice(rows, HEAD_LINES))):
+        while len(sample) < HEAD_LINES and (more := [cells for _, cells in islice(rows, HEAD_LINES)]):
             frame = self.grid.frame_of(more)
             sample = sample.vstack(frame if (kept := filled_rows(frame)) is None else frame.filter(kept))
-        self.columns = choose_columns(sample, self.given, self.shape)
-        self.lister = _lister(sample.head(HEAD_LINES), self.columns)
+        self.columns = columns = choose_columns(sample, self.given, self.shape)
+        self.lister = _lister(sample.head(HEAD_LINES), columns)
+        chances = {columns.probability} if columns.item else set(sample.columns) - set(columns.named)
+        chances -= {*columns.transaction, columns.batch}
+        self._chances = {name for name in chances if name and not sample[name].str.ends_with("%").any()}
+        names = {*columns.transaction, columns.item} - {columns.batch} if columns.item and not self.lister else set()
+        self._numbered = {name for name in names if name and sample[name].str.contains(WHOLE_NUMBER).all()}
 
-    def _frames(self, text: str, first_line: int, progress: Progress, start: int) -> Iterator[pl.DataFrame]:
+    def _pieces(self, blocks: Iterator[Block]) -> Iterator[Piece]:
         """The cells, block by block: tidy probabilities as numbers, items as categories, and the rest as text."""
-        grid, columns, dictionary = self.grid, self.columns, new_dictionary()
-        assert columns is not None
-        chances = {columns.probability or ""} if columns.item else set(grid.names) - set(columns.named)
-        chances -= {"", *columns.transaction, columns.batch}
+        grid, dictionary = self.grid, new_dictionary()
+        item = self.columns.item if self.columns and not self.lister else None
 
-        def packed(frame: pl.DataFrame) -> pl.DataFrame:
-            return (
-                frame.with_columns(frame[columns.item].cast(dictionary)) if columns.item and not self.lister else frame
-            )
+        def packed(frame: pl.DataFrame, lines: Sequence[int]) -> Piece:
+            return frame.with_columns(categorical(frame[item], dictionary).alias(item)) if item else frame, lines
 
-        def regular(block: slice) -> pl.DataFrame | None:
-            lines = text[block]
-            frame = grid.regular_frame(lines, chances)
-            if frame is None:
-                frame = grid.regular_frame(lines if '"' in lines else re.sub(r"\n\n+", "\n", lines))
-            return None if frame is None else packed(frame)
+        def attempt(block: Block) -> tuple[Block, Piece | None]:
+            numbered = self._numbered
+            piece = regular_piece(grid, block, self._chances, numbered)
+            if piece is None and numbered:
+                self._numbered = set()  # such as invoice numbers, of which a few have letters
+                piece = regular_piece(grid, block, self._chances, ())
+            piece = piece or regular_piece(grid, block, (), ())
+            return block, piece and packed(*piece)
 
-        blocks = list(blocks_of(text, start, self._scale))
-        line, counted = first_line, start
-        for at, (block, frame) in enumerate(zip(blocks, mapped(regular, blocks), strict=True)):
-            progress(at / len(blocks), "Reading transactions")
-            if frame is not None:
-                yield frame
+        attempts = mapped(attempt, _enlarged(blocks, 1 + len(grid.names) // _COLUMNS_PER_BLOCK))
+        for block, piece in attempts:
+            if piece is not None:
+                yield piece
                 continue
-            line, counted = line + text.count("\n", counted, block.start), block.start
-            quoted = '"' in text[block]  # a cell may go on in the next block
-            numbered = grid.rows(text, line, block.start) if quoted else grid.rows(text[block], line, 0)
-            rows = (cells for _, cells in numbered)
-            yield packed(grid.frame_of([]))
+            rows = grid.rows(block, (later for later, _ in attempts))
+            yield packed(*grid.numbered_frame([]))
             while some := list(islice(rows, _ROWS_AT_ONCE)):
-                progress(at / len(blocks), "Reading transactions")
-                yield packed(grid.frame_of(some))
-            if quoted:
-                return
+                yield packed(*grid.numbered_frame(some))
+
+
+def _enlarged(blocks: Iterator[Block], times: int) -> Iterator[Block]:
+    while some := list(islice(blocks, times)):
+        yield Block.joined(some)
 
 
 def cell_name(cell: str) -> str:
@@ -117,8 +125,8 @@ def filled_rows(frame: pl.DataFrame) -> pl.Series | None:
 
 
 def _may_have_blanks(frame: pl.DataFrame) -> bool:
-    if chances := [column for column in frame if column.dtype.is_float()]:
-        return all(column.has_nulls() for column in chances)
+    if numbers := [column for column in frame if column.dtype.is_numeric()]:
+        return all(column.has_nulls() for column in numbers)
     column = next((column for column in frame if column.dtype == pl.String), None)
     return column is None or any((column == text).any() for text in (*_BLANKS, column.name))
 
@@ -128,13 +136,13 @@ def _is_worded(frame: pl.DataFrame) -> bool:
 
 
 @contextmanager
-def as_lines(grid: Grid, text: str, first_line: int, start: int, kept: pl.Series | None = None) -> Iterator[None]:
-    """Tell a mistake in a row of the frame by its line in the text."""
+def as_lines(lines: Sequence[Sequence[int]], kept: pl.Series | None = None) -> Iterator[None]:
+    """Tell a mistake in a row by its line, given the lines of each piece of the frame."""
     try:
         yield
     except RowError as error:
         row = error.row if kept is None else kept.arg_true()[error.row]
-        raise LineError(grid.line_of(row, text, first_line, start), error.problem) from None
+        raise LineError(next(islice(chain.from_iterable(lines), row, None)), error.problem) from None
 
 
 def _has_gaps(frame: pl.DataFrame) -> bool:

@@ -23,8 +23,12 @@ def row_of_cell(offsets: Ints) -> Ints:
 
 def take_rows(offsets: Ints, rows: NDArray[np.integer]) -> tuple[Ints, Ints]:
     """The offsets of the chosen rows, and the positions of their cells in the flat array."""
-    starts = offsets[rows]
-    lengths = offsets[rows + 1] - starts
+    return spanned(offsets[rows], offsets[rows + 1])
+
+
+def spanned(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """The offsets of these spans when laid end to end, and every position in them."""
+    lengths = ends - starts
     taken = offsets_of(lengths)
     cells = np.repeat(starts - taken[:-1], lengths)
     cells += np.arange(len(cells))

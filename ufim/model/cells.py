@@ -7,11 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ufim.model.arrays import Floats, Ids, Ints, offsets_of
-from ufim.model.parallel import mapped
+from ufim.model.arrays import Floats, Ids, Ints, offsets_of, spanned
+from ufim.model.parallel import by_parts, mapped
 
 _CELLS_PER_STRETCH = 1 << 16  # small enough to be sorted within the processor's cache
+_WINDOW = 256  # NumPy sorts up to so many numbers in vector registers, without a branch
 
+Column = Any
+"""An array, or a Polars series, of which only a slice at a time becomes one: fresh memory costs more than the work."""
 Stretch = Callable[[], tuple[Ints, Any, Floats]]
 """Gives some successive transactions, on a worker's thread: their lengths, then their cells' codes and chances."""
 
@@ -23,31 +26,54 @@ class Cells(NamedTuple):
     repeats: int
 
 
-def ordered(id_of_code: Ids, stretches: Sequence[Stretch]) -> Cells:
-    """Sort each transaction by item. Zeros drop out, and of an item's repeats the highest stays."""
-    lengths, ids, chances, repeats = zip(*mapped(partial(_ordered, id_of_code), stretches), strict=True)
-    all_ids, all_chances = mapped(np.concatenate, [ids, chances]) if len(ids) > 1 else (ids[0], chances[0].copy())
-    return Cells(offsets_of(np.concatenate(lengths)), all_ids, all_chances.astype(np.float64, copy=False), sum(repeats))
+def ordered(id_of_code: Ids, stretches: Sequence[Stretch], most_cells: int) -> Cells:
+    """Sort each transaction by item. Zeros and ids of −1 drop out, and of an item's repeats the highest stays."""
+    all_lengths, all_ids, all_chances = [], np.empty(most_cells, np.int32), np.empty(most_cells)
+    end = all_repeats = 0
+    for lengths, ids, chances, repeats in mapped(partial(_ordered, id_of_code), stretches):
+        all_lengths.append(lengths)
+        all_ids[end : end + len(ids)], all_chances[end : end + len(ids)] = ids, chances
+        end, all_repeats = end + len(ids), all_repeats + repeats
+    all_ids.resize(end, refcheck=False)
+    all_chances.resize(end, refcheck=False)
+    return Cells(offsets_of(np.concatenate(all_lengths)), all_ids, all_chances, all_repeats)
 
 
 def _ordered(id_of_code: Ids, stretch: Stretch) -> tuple[Ints, Ids, Floats, int]:
     lengths, codes, chances = stretch()
-    width = len(id_of_code) or 1
-    keys = np.repeat(np.arange(len(lengths)) * width, lengths)
-    if not chances.all():
-        present = np.flatnonzero(chances)
-        keys, codes, chances = keys.take(present), codes.take(present), chances.take(present)
     ids: Ids = id_of_code.take(np.asarray(codes))
-    keys += ids
+    id_bits = len(id_of_code).bit_length()
+    keys = np.repeat(np.arange(len(lengths)) << id_bits, lengths)
+    if chances.min(initial=1) == 0 or ids.min(initial=0) < 0:
+        present = np.flatnonzero((chances > 0) & (ids >= 0))
+        keys, ids, chances = keys.take(present), ids.take(present), chances.take(present)
+    keys |= ids
+    n_present = len(keys)
     if (keys[1:] <= keys[:-1]).any():
-        order = np.argsort(keys, kind="stable")
-        keys, ids, chances = keys.take(order), ids.take(order), chances.take(order)
+        chances = chances.take(_sort_nearly_sorted(keys, (len(lengths) << id_bits).bit_length()))
         if (again := keys[1:] == keys[:-1]).any():
             new = np.flatnonzero(np.r_[True, ~again])
-            keys, ids, chances = keys[new], ids[new], np.maximum.reduceat(chances, new)
-    if len(keys) < lengths.sum():
-        lengths = np.bincount(keys // width, minlength=len(lengths))
-    return lengths, ids, chances, len(codes) - len(ids)
+            keys, chances = keys[new], np.maximum.reduceat(chances, new)
+        ids = (keys & (1 << id_bits) - 1).astype(np.int32)
+    if len(keys) < len(codes):
+        lengths = np.bincount(keys >> id_bits, minlength=len(lengths))
+    return lengths, ids, chances, n_present - len(keys)
+
+
+def _sort_nearly_sorted(keys: Ints, key_bits: int) -> Ints:
+    """Sort in place, and return where each key came from. Three times as fast as `argsort` on short transactions."""
+    place_bits = len(keys).bit_length()
+    if key_bits + place_bits > 63:
+        order = np.argsort(keys)
+        keys[:] = keys[order]
+        return order
+    keys <<= place_bits
+    keys |= np.arange(len(keys))
+    keys[: len(keys) // _WINDOW * _WINDOW].reshape(-1, _WINDOW).sort()
+    keys.sort(kind="stable")  # which only has to merge the windows' ends
+    order = keys & (1 << place_bits) - 1
+    keys >>= place_bits
+    return order
 
 
 def stretch_bounds(n_transactions: int, n_cells: int) -> Ints:
@@ -56,33 +82,51 @@ def stretch_bounds(n_transactions: int, n_cells: int) -> Ints:
     return np.r_[np.arange(0, n_transactions or 1, step), n_transactions]
 
 
-def stretches_of(n_transactions: int, rows: Any, codes: Any, chances: Floats) -> list[Stretch]:
-    """Stretches of cells that come in any order. A cell without a transaction has the row −1, and no chance."""
-    if rows.min(initial=0) < 0:
-        rows, codes, chances = (each[rows >= 0] for each in (rows, codes, chances))
-    firsts = stretch_bounds(n_transactions, len(rows))
+def stretches_of(
+    n_transactions: int, rows: Any, codes: Column, chances: Column, runs: Ints | None = None
+) -> list[Stretch]:
+    """Stretches of cells that come in any order. A cell without a transaction has the row −1, and no chance.
 
-    def in_order(first: int, end: int) -> tuple[Ints, Any, Floats]:
-        offsets = np.searchsorted(rows, np.arange(first, end + 1, dtype=rows.dtype))
-        return np.diff(offsets), codes[offsets[0] : offsets[-1]], chances[offsets[0] : offsets[-1]]
+    With `runs`, each of the rows stands for that many successive cells.
+    """
+    if rows.min(initial=0) >= 0 and (rows[1:] >= rows[:-1]).all():
+        return _cut(offsets_of(np.bincount(rows, runs, n_transactions).astype(np.int64)), codes, chances)
+    if runs is not None:
+        rows = np.repeat(rows, runs)
+    if rows.min() < 0:
+        return stretches_of(n_transactions, *(np.asarray(each)[rows >= 0] for each in (rows, codes, chances)))
+    return _dealt(n_transactions, rows, codes, chances)
 
-    if (rows[1:] >= rows[:-1]).all():
-        return [partial(in_order, first, end) for first, end in pairwise(firsts)]
 
-    def dealt(start: int) -> list[tuple[Any, Any, Floats]]:
-        """A part of the cells, dealt out to the stretches."""
-        part = slice(start, start + 4 * _CELLS_PER_STRETCH)
-        order, counts = _counted(rows[part] // int(firsts[1]), len(firsts) - 1)
-        some_rows, some_codes, some_chances = (each[part].take(order) for each in (rows, codes, chances))
-        return [(some_rows[a:b], some_codes[a:b], some_chances[a:b]) for a, b in pairwise(offsets_of(counts).tolist())]
+def _cut(offsets: Ints, codes: Column, chances: Column) -> list[Stretch]:
+    def stretch(first: int, end: int) -> tuple[Ints, Any, Floats]:
+        cells = slice(*offsets[[first, end]].tolist())
+        return np.diff(offsets[first : end + 1]), np.asarray(codes[cells]), np.asarray(chances[cells])
 
-    def gathered(first: int, end: int, *hands: tuple[Any, Any, Floats]) -> tuple[Ints, Any, Floats]:
-        own_rows, own_codes, own_chances = map(np.concatenate, zip(*hands, strict=True))
-        order, lengths = _counted(own_rows - int(first), end - first)
+    return [partial(stretch, *each) for each in pairwise(stretch_bounds(len(offsets) - 1, len(codes)))]
+
+
+def _dealt(n_transactions: int, rows: Any, codes: Column, chances: Column) -> list[Stretch]:
+    """Each part of the cells is sorted by stretch, and each stretch then collects its own from every part."""
+    firsts = stretch_bounds(n_transactions, len(rows)).tolist()
+    columns = (rows, codes, chances)
+    by_stretch = [np.empty(len(rows), np.asarray(column[:1]).dtype) for column in columns]
+
+    def deal(part: slice) -> Ints:
+        order, counts = _counted(rows[part] // firsts[1], len(firsts) - 1)
+        for column, target in zip(columns, by_stretch, strict=True):
+            np.asarray(column[part]).take(order, out=target[part], mode="wrap")  # the default mode makes a copy
+        return part.start + offsets_of(counts)
+
+    bounds = np.array(by_parts(deal, len(rows)))
+
+    def stretch(at: int) -> tuple[Ints, Any, Floats]:
+        cells = spanned(bounds[:, at], bounds[:, at + 1])[1]
+        own_rows, own_codes, own_chances = (column.take(cells) for column in by_stretch)
+        order, lengths = _counted(own_rows - firsts[at], firsts[at + 1] - firsts[at])
         return lengths, own_codes.take(order), own_chances.take(order)
 
-    deals = mapped(dealt, range(0, len(rows), 4 * _CELLS_PER_STRETCH))
-    return [partial(gathered, *each) for each in zip(firsts[:-1], firsts[1:], *deals, strict=True)]
+    return [partial(stretch, at) for at in range(len(firsts) - 1)]
 
 
 def _counted(keys: Any, size: int) -> tuple[Ints, Ints]:

@@ -87,17 +87,15 @@ class Database:
 
         Zeros are absent, and an item that repeats in a transaction keeps its highest probability.
         """
-        return cls.from_stretches(names, stretches_of(n_transactions, rows, codes, chances))
+        return cls.from_stretches(names, stretches_of(n_transactions, rows, codes, chances), len(rows))
 
     @classmethod
-    def from_stretches(cls, names: Sequence[str], stretches: Sequence[Stretch]) -> Database:
-        """As `from_cells`, for cells that are grouped by transaction already."""
-        by_name = sorted(range(len(names)), key=names.__getitem__)
-        id_of_code = np.empty(len(names), np.int32)
-        id_of_code[by_name] = np.arange(len(names))
-        cells = ordered(id_of_code, stretches)
+    def from_stretches(cls, names: Sequence[str | None], stretches: Sequence[Stretch], most_cells: int) -> Database:
+        """As `from_cells`, for cells that are grouped by transaction. Codes may share a name, and None is no item."""
+        items = tuple(sorted({name for name in names if name is not None}))
+        id_of: dict[str | None, int] = {name: at for at, name in enumerate(items)}
+        cells = ordered(np.array([id_of.get(name, -1) for name in names], np.int32), stretches, most_cells)
         note = f"Repeats of an item within a transaction: {cells.repeats:,}. Each keeps its highest probability."
-        items = tuple(names[code] for code in by_name)
         return cls(items, cells.offsets, cells.item_ids, cells.probabilities, notes=(note,) * bool(cells.repeats))
 
     @classmethod

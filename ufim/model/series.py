@@ -7,9 +7,10 @@ from typing import Any, cast
 import numpy as np
 import polars as pl
 
-from ufim.model.arrays import Floats, Ids
+from ufim.model.arrays import Floats
 from ufim.model.errors import UfimError
-from ufim.model.values import name_of, number_of, shown, tidy
+from ufim.model.parallel import by_parts
+from ufim.model.values import name_of, number_of, shown
 
 
 def polars_frame(frame: Any) -> pl.DataFrame:
@@ -59,26 +60,34 @@ def new_dictionary() -> pl.Categorical:
     return pl.Categorical(pl.Categories.random())
 
 
-def coded(values: pl.Series, clean: Callable[[str], str] = tidy) -> tuple[list[str], Ids]:
-    """The distinct names, and each value's position among them; −1 where it is empty."""
+def categorical(values: pl.Series, dictionary: pl.Categorical) -> pl.Series:
+    """The values as texts of the dictionary, which may gain others too."""
+    if values.dtype.is_integer() and len(values) and not values.has_nulls():
+        least, most = cast(int, values.min()), cast(int, values.max())
+        if least >= 0 and most < len(values) // 4:  # small numbers are spelled once each
+            return pl.Series(np.arange(most + 1)).cast(pl.String).cast(dictionary).gather(values)
+    return as_text(values).fill_null("").cast(dictionary)
+
+
+def coded(values: pl.Series, clean: Callable[[str], str]) -> tuple[list[str | None], pl.Series]:
+    """Names, and each value's place among them. The name of an empty value is empty, and one that none has is None."""
     if not isinstance(values.dtype, pl.Categorical) or values.has_nulls():
-        values = as_text(values).fill_null("").cast(new_dictionary())
-    entries, places = entries_of(values), values.to_physical().to_numpy().astype(np.intp)
-    used = np.bincount(places, minlength=len(entries)) > 0
-    names, code_of = merged([entry if kept else "" for entry, kept in zip(entries, used, strict=True)], clean)
-    return names, code_of.take(places)
+        raw, dictionary = values, new_dictionary()
+        values = pl.concat(by_parts(lambda part: categorical(raw[part], dictionary), len(raw)))
+    entries, codes = entries_of(values), values.to_physical()
+    used = np.zeros(len(entries), bool)
+
+    def mark(part: slice) -> None:
+        if not used.all():
+            used[codes[part].to_numpy().astype(np.intp)] = True
+
+    by_parts(mark, len(codes))
+    return [clean(entry) if kept else None for entry, kept in zip(entries, used.tolist(), strict=True)], codes
 
 
 def entries_of(values: pl.Series) -> list[str]:
     """The texts in a categorical column's dictionary, which it may share with other columns."""
     return cast(pl.Categorical, values.dtype).categories.to_series().fill_null("").to_list()
-
-
-def merged(entries: list[str], clean: Callable[[str], str]) -> tuple[list[str], Ids]:
-    """The distinct names once these are cleaned, and where each entry stands among them."""
-    position = {"": -1}
-    codes = np.array([position.setdefault(clean(entry), len(position) - 1) for entry in entries], np.int32)
-    return list(position)[1:], codes
 
 
 def numbers(values: pl.Series) -> Floats:
@@ -88,7 +97,7 @@ def numbers(values: pl.Series) -> Floats:
     texts = as_text(values)
     if texts.head(50).str.contains(",", literal=True).any():
         texts = texts.str.replace(",", ".", literal=True)
-    plain = texts.cast(pl.Float64, strict=False)
+    plain = _percentages(texts) if texts.head(50).str.ends_with("%").any() else texts.cast(pl.Float64, strict=False)
     if plain.null_count() == texts.null_count():
         return plain.to_numpy()
     odd = (plain.is_null() & (texts != "")).arg_true()
@@ -100,6 +109,12 @@ def numbers(values: pl.Series) -> Floats:
     result = plain.to_numpy(writable=True)
     result[odd.to_numpy()] = mended.to_numpy()
     return result
+
+
+def _percentages(texts: pl.Series) -> pl.Series:
+    read = texts.str.strip_suffix("%").cast(pl.Float64, strict=False)
+    # Polars would multiply by 0.01, which rounds differently.
+    return pl.Series(read.to_numpy() / np.where(texts.str.ends_with("%").fill_null(False), 100, 1), nan_to_null=True)
 
 
 def first_improper(chances: Floats) -> int | None:

@@ -1,8 +1,11 @@
 """Times and batch numbers, as files spell them."""
 
+from functools import partial
+
 import polars as pl
 
 from ufim.model.errors import UfimError
+from ufim.model.parallel import by_parts
 from ufim.model.series import as_text
 from ufim.model.values import shown
 
@@ -15,9 +18,9 @@ _DATES = (  # the spellings in one group look alike
     (r"^\d\d?/\d\d?/\d{4}", ("%d/%m/%Y", "%m/%d/%Y")),
     (r"^\d\d?-\d\d?-\d{4}", ("%d-%m-%Y", "%m-%d-%Y")),
     (r"^\d\d?/\d\d?/\d\d\b", ("%d/%m/%y", "%m/%d/%y")),
-    (r"[A-Za-z]{3}.*\d{4}", _MONTH_NAMES),
+    (r"(?i)(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*\d{4}", _MONTH_NAMES),
 )
-_CLOCKS = (" %H:%M:%S%.f", " %H:%M", "", " %H:%M:%S%.f%#z", " %H:%M%#z", " %I:%M:%S %p", " %I:%M %p")
+_CLOCKS = (" %H:%M:%S", " %H:%M", "", " %H:%M:%S%.f", " %H:%M:%S%.f%#z", " %H:%M%#z", " %I:%M:%S %p", " %I:%M %p")
 _SERIAL_OF_1970, _SERIAL_DAYS = 25_569, (25_569, 73_051)  # from 1970 to 2100
 _ADVICE = "Write times like 2024-01-31 or 2024-01-31 18:30."
 
@@ -63,15 +66,21 @@ def _readings(texts: pl.Series) -> list[pl.Series]:
     """The times under each spelling that the first value suggests; null where a value does not fit it."""
     first = texts.drop_nulls().head(1)
     spellings = next((group for start, group in _DATES if first.str.contains(start).any()), ())
-    if spellings:
+    return [pl.concat(by_parts(partial(_parsed, texts, date), len(texts))) for date in spellings]
+
+
+def _parsed(texts: pl.Series, date: str, part: slice) -> pl.Series:
+    texts = texts[part]
+    if texts.str.contains_any(["T", ","]).any():
         texts = texts.str.replace(r"(\d)T(\d)", "$1 $2").str.replace(",", "", literal=True).str.strip_suffix(" UTC")
-    return [_parsed(texts, date) for date in spellings]
-
-
-def _parsed(texts: pl.Series, date: str) -> pl.Series:
     times = pl.Series(dtype=pl.Datetime("us")).extend_constant(None, len(texts))
-    for clock in _CLOCKS:
+    first = texts.drop_nulls().head(1)
+    likeliest = next((clock for clock in _CLOCKS if not _read(first, date + clock).has_nulls()), _CLOCKS[0])
+    for clock in (likeliest, *_CLOCKS):
         if times.null_count() > texts.null_count():
-            more = texts.str.to_datetime(date + clock, time_unit="us", strict=False)
-            times = times.fill_null(more.dt.replace_time_zone(None))
+            times = times.fill_null(_read(texts, date + clock))
     return times
+
+
+def _read(texts: pl.Series, spelling: str) -> pl.Series:
+    return texts.str.to_datetime(spelling, time_unit="us", strict=False).dt.replace_time_zone(None)

@@ -1,0 +1,116 @@
+"""Files of many blocks, made by shrinking the blocks. Whatever falls on a border must read as it does elsewhere."""
+
+import csv
+import io
+import os
+import threading
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ufim
+from ufim.formats import LineError
+from ufim.model import cells, keys
+
+
+@pytest.fixture(autouse=True, scope="module")
+def small_blocks():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("ufim.formats.text.BLOCK_BYTES", 61)
+        patch.setattr("ufim.formats.head.HEAD_LINES", 8)
+        patch.setattr("ufim.formats.regular._CACHED_BYTES", 7)
+        patch.setattr("ufim.model.parallel.ROWS_AT_ONCE", 16)
+        patch.setattr("ufim.model.cells._CELLS_PER_STRETCH", 8)
+        yield
+
+
+NUMBERS = st.integers(0, 9).map(str)
+NAMES = NUMBERS | st.sampled_from(["007", "07", "+7", "-7", "7.0", "1" * 25, "crème", "牛奶", "a,b", 'x"\n' * 30 + "y"])
+CHANCES = st.sampled_from([0, 0.05, 0.5, 1])
+
+
+@settings(max_examples=60)
+@given(
+    numbered=st.lists(st.tuples(NUMBERS, NUMBERS, CHANCES), min_size=12, max_size=40),
+    named=st.lists(st.tuples(NAMES, NAMES, CHANCES) | st.just(()), max_size=12),
+    in_order=st.booleans(),
+    ending=st.sampled_from(["\n", "\r\n", "\r"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    encoding=st.sampled_from([None, "utf-16"]),
+)
+def test_a_long_table(numbered, named, in_order, ending, quoting, encoding):
+    rows = (sorted(numbered) if in_order else numbered) + named + numbered[:3]
+    file = io.StringIO()
+    csv.writer(file, lineterminator="\n", quoting=quoting).writerows([("tid", "item", "probability"), *rows])
+    text = file.getvalue()
+    expected = {}
+    for name, item, chance in filter(None, rows):
+        if chance > expected.setdefault(name, {}).get(item, 0):
+            expected[name][item] = chance
+
+    def read(text):
+        return ufim.read(text.replace("\n", ending).encode(encoding or "utf-8"), encoding=encoding)
+
+    db = read(text)
+    assert list(zip(db.labels, db, strict=True)) == list(expected.items())
+    assert db.items == tuple(sorted({row[1] for row in rows if row}))
+    for bad in ("1,2,7\n", "1,2\n", '1,"2,1\n', ",2,1\n"):
+        with pytest.raises(LineError, match=f"Line {text.count(chr(10)) + 1}:"):
+            read(text + bad + "3,4,0.5\n")
+
+
+def test_lines_join_up():
+    text = "".join(f"t{n} é{n % 7}:0.5 {n}:1\n\n" for n in range(100)) + "@ITEM=99=last\n"
+    assert list(ufim.read(text.encode())) == [{f"é{n % 7}": 0.5, str(n).replace("99", "last"): 1} for n in range(100)]
+    for bad, problem in ((b"t100 a:2\n", "not a number from 0 to 1"), (b"t100 \xe9:1\n", "not UTF-8")):
+        with pytest.raises(LineError, match=f"Line 202: .*{problem}"):
+            ufim.read(text.encode() + bad)
+
+
+@pytest.mark.parametrize("odd", ["# note\n", ",,\n", "-,-,-\n", "tid,item,p\n", "1,1,0%\n"])
+def test_an_odd_row_changes_nothing(odd):
+    rows = [f"{n * 7 % 30},{n % 11},0.{n}\n" for n in range(1, 100)]
+    shares = []
+    plain = ufim.read("".join(["tid,item,p\n", *rows]).encode())
+    db = ufim.read(
+        "".join(["tid,item,p\n", *rows[:50], odd, *rows[50:]]).encode(), progress=lambda *at: shares.append(at[0])
+    )
+    assert (list(db), db.items, list(db.labels)) == (list(plain), plain.items, list(plain.labels))
+    assert shares == sorted(shares)
+    assert len(set(shares)) > 10
+
+
+def test_percentages_equal_their_quotients():
+    text = "tid,item,p\n" + "".join(f"{n},a,{n / 10}%\n" for n in range(1, 300)) + "300,a,0.5\n"
+    assert ufim.read(text.encode()).probabilities.tolist() == [*(n / 10 / 100 for n in range(1, 300)), 0.5]
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_path_that_can_be_read_only_once(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    threading.Thread(target=pipe.write_text, args=["a:0.5\n" * 40], daemon=True).start()
+    assert list(ufim.read(pipe)) == [{"a": 0.5}] * 40
+
+
+def test_keys_whose_hashes_collide_stay_apart(monkeypatch):
+    hash_rows = pl.DataFrame.hash_rows
+    monkeypatch.setattr(pl.DataFrame, "hash_rows", lambda frame, seed: hash_rows(frame, seed) * min(seed, 1))
+    rows, heads = keys.transactions_of(pl.DataFrame({"id": list("babca")}))
+    assert (rows.tolist(), heads["id"].to_list()) == ([0, 1, 0, 2, 1], ["b", "a", "c"])
+
+
+def test_many_keys_are_numbered_by_first_appearance():
+    ids = np.random.default_rng(0).integers(-(2**63), 2**63, 700).repeat(2)[np.random.default_rng(1).permutation(1400)]
+    rows, heads = keys.transactions_of(pl.DataFrame({"id": ids}))
+    assert heads["id"].to_list() == list(dict.fromkeys(ids.tolist()))
+    assert (heads["id"].to_numpy()[rows] == ids).all()
+
+
+@pytest.mark.parametrize("bits", [20, 62])
+def test_keys_of_any_width_are_sorted(bits):
+    unsorted = np.random.default_rng(0).integers(0, 2**bits, 1000)
+    order = cells._sort_nearly_sorted(result := unsorted.copy(), bits)
+    assert result.tolist() == unsorted[order].tolist() == sorted(unsorted)

@@ -1,0 +1,121 @@
+"""A table with a row for each item of a transaction, turned into a database."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from ufim.model.arrays import Floats, Ids, Ints, Mask
+from ufim.model.cells import Column, stretches_of
+from ufim.model.columns import SAMPLE_ROWS, Columns
+from ufim.model.database import Database
+from ufim.model.keys import comparable, labels_of, run_starts, transactions_of
+from ufim.model.parallel import by_parts, mapped
+from ufim.model.series import coded, first_improper, numbers
+from ufim.model.times import sortable
+from ufim.model.values import RowError, is_absent, not_a_probability, shown
+
+
+class _Runs(NamedTuple):
+    """Successive rows of one transaction and one batch key."""
+
+    lengths: Ints | None
+    """None where each row is a run of its own."""
+    transactions: Ids
+    batch_keys: pl.Series | None
+
+
+def from_long(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str]) -> Database:
+    item = str(columns.item)
+    if not columns.transaction:
+        frame, columns = frame.with_columns(pl.row_index("#") + 1), replace(columns, transaction=("#",))
+    if frame[item].dtype == pl.List:
+        frame = frame.explode([name for name in columns.named if frame[name].dtype == pl.List], empty_as_null=True)
+    jobs: list[Callable[[], Any]] = [
+        partial(_runs, frame, columns),
+        partial(coded, frame[item], clean),
+        partial(_probabilities, frame, item, columns.probability),
+    ]
+    (runs, heads), (names, codes), (chances, has_gaps) = mapped(operator.call, jobs)
+    notes: list[str] = []
+    if has_gaps or "" in names or runs.transactions.min(initial=0) < 0:
+        has_item = np.array([bool(name) for name in names], bool)[codes.to_numpy()]
+        _refuse_orphans(frame, columns, runs, has_item)
+        chances, notes = _without_gaps(np.asarray(chances), has_item)
+    stretches = stretches_of(len(heads), runs.transactions, codes, chances, runs.lengths)
+    db = Database.from_stretches([name or None for name in names], stretches, len(frame))
+    db = replace(db, labels=heads.to_series() if heads.width == 1 else labels_of(heads))
+    if runs.batch_keys is not None:
+        keys, note = _earliest(runs.batch_keys, runs.transactions, len(heads))
+        db, notes = replace(db, batch_keys=keys), notes + note
+    return db.with_notes(*notes)
+
+
+def _runs(frame: pl.DataFrame, columns: Columns) -> tuple[_Runs, pl.DataFrame]:
+    """The runs, and each transaction's key."""
+    keys = pl.DataFrame({name: comparable(frame[name]) for name in columns.transaction})
+    batch_keys, lengths = frame[columns.batch] if columns.batch else None, None
+    changing = keys.get_columns() + ([] if batch_keys is None else [batch_keys])
+    if 2 * len(run_starts([column.head(SAMPLE_ROWS) for column in changing])) <= min(len(frame), SAMPLE_ROWS):
+        starts = run_starts(changing)
+        keys, lengths = keys[starts], np.diff(starts, append=len(frame))
+        batch_keys = None if batch_keys is None else batch_keys.gather(starts)
+    transactions, heads = transactions_of(keys)
+    return _Runs(lengths, transactions, batch_keys), heads
+
+
+def _probabilities(frame: pl.DataFrame, item: str, probability: str | None) -> tuple[Column, bool]:
+    """The rows' probabilities, and whether any is empty."""
+    if not probability:
+        return np.broadcast_to(1.0, len(frame)), False
+    values = frame[probability]
+
+    def checked(part: slice) -> tuple[pl.Series, bool]:
+        some = numbers(values[part])
+        if (bad := first_improper(some)) is not None:
+            name, value = frame[item][part.start + bad], values[part.start + bad]
+            stray = f"{shown(value)} is no probability, and has no item. If this row holds totals or units, remove it."
+            raise RowError(part.start + bad, stray if is_absent(name) else not_a_probability(name, value))
+        return values[part] if values.dtype == pl.Float64 else pl.Series(some), bool(np.isnan(some.sum()))
+
+    parts, gaps = zip(*by_parts(checked, len(frame)), strict=True)
+    return pl.concat(parts), any(gaps)
+
+
+def _refuse_orphans(frame: pl.DataFrame, columns: Columns, runs: _Runs, has_item: Mask) -> None:
+    unowned = np.repeat(runs.transactions < 0, 1 if runs.lengths is None else runs.lengths)
+    if len(orphans := np.flatnonzero(unowned & has_item)):
+        problem = f"{shown(frame[str(columns.item)][int(orphans[0])])} has no transaction."
+        raise RowError(orphans[0], f"{problem} Fill in {' and '.join(columns.transaction)} on every row.")
+
+
+def _without_gaps(chances: Floats, has_item: Mask) -> tuple[Floats, list[str]]:
+    """The probabilities with 0 where the item or its probability is missing, and notes that count such rows."""
+    gaps = {"an item": ~has_item & (chances > 0), "a probability": np.isnan(chances) & has_item}
+    notes = [f"Rows without {what}, read as absent: {gap.sum():,}." for what, gap in gaps.items() if gap.any()]
+    return np.where(~has_item | gaps["a probability"], 0, chances), notes
+
+
+def _earliest(column: pl.Series, rows: Ids, n_transactions: int) -> tuple[pl.Series, list[str]]:
+    """Each transaction's earliest time, lowest batch number, or first batch name."""
+    starts = run_starts([column, pl.Series(rows)])
+    starts = starts[rows[starts] >= 0]
+    keys = sortable(column.gather(starts))
+    if len(keys) == n_transactions:
+        return keys, []
+    key = pl.col("key").drop_nulls()
+    grouped = (
+        pl.DataFrame({"row": rows[starts], "key": keys})
+        .group_by("row", maintain_order=True)
+        .agg(key.first() if keys.dtype == pl.String else key.min(), spread=key.n_unique() > 1)
+    )
+    spread = 0 if keys.dtype == pl.Datetime else grouped["spread"].sum()
+    note = (
+        f"Transactions with several values of {column.name}: {spread:,}. Each goes by its earliest. "
+        "If ids start again in each batch, name both columns in transaction=."
+    )
+    return grouped["key"], [note] * bool(spread)
