@@ -46,7 +46,7 @@ def name_of(value: Any) -> str:
 
 def tidy(name: str) -> str:
     """A name from a table or a file, without the differences that nobody can see."""
-    return unicodedata.normalize("NFC", name.strip().strip("\0"))
+    return unicodedata.normalize("NFC", name.strip().strip("\0").replace("\N{NO-BREAK SPACE}", " "))
 
 
 def number_of(value: Any) -> float | None:
