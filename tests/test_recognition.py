@@ -210,6 +210,29 @@ def test_a_last_column_without_items_is_refused(rows, last):
     assert last(5) in baskets(text, format="baskets")[5]
 
 
+@pytest.mark.parametrize("cell", [lambda n: "north" if n else "Remarks", lambda n: "checked", lambda n: "2024-01-31"])
+def test_a_column_without_items_among_them_is_refused(cell):
+    with pytest.raises(LineError, match=f'column 2 holds cells like "{cell(5)}"'):
+        baskets(text_of([row[0], cell(n), *row[1:]] for n, row in enumerate(WORDS)))
+
+
+@pytest.mark.parametrize("index", [True, False])
+def test_numbers_that_pandas_has_given_a_point_are_refused(index):
+    frame = pd.DataFrame([[5, 9, 12], [9, None, None], [12, 5, None], [7, 9, None]])
+    with pytest.raises(ufim.UfimError, match="would be different items"):
+        baskets(frame.to_csv(index=index))
+    frame = frame.astype("Int64")
+    assert baskets(frame.to_csv(index=index, header=index)) == [{"5", "9", "12"}, {"9"}, {"12", "5"}, {"7", "9"}]
+
+
+def test_a_header_s_slots_may_come_in_any_order():
+    assert baskets("Item 3,Item 2,Item 1\n" + text_of(row[::-1] for row in padded(WORDS))) == sets(WORDS)
+
+
+def test_a_space_that_does_not_break_is_a_space():
+    assert baskets("whole\N{NO-BREAK SPACE}milk,tea\nwhole milk\n") == [{"whole milk", "tea"}, {"whole milk"}]
+
+
 def test_a_named_column_after_the_items_is_refused():
     with pytest.raises(LineError, match='Line 1: the column "Shop"'):
         baskets("Item 1,Item 2,Item 3,Shop\n" + text_of([*row, "north"] for row in padded(WORDS)))

@@ -16,10 +16,10 @@ _MOST_LEADING = 3
 _LEAST_ROWS = 3
 _FAR_APART = 10
 _TIME = re.compile(rf"{TIME}|[0-9]{{1,2}}:[0-9]{{2}}")
-_ID = re.compile(r"([A-Za-z_-]{0,20})([0-9]{1,18})[.)]?")  # 7, t7, ORD-007, 7.
+_ID = re.compile(r"([A-Za-z_-]{0,20})([0-9]{1,18})(?:[.)]|\.0)?")  # 7, t7, ORD-007, 7.
 _AMOUNT = re.compile(r"[$€£]? ?[0-9]+[.,][0-9]{1,2} ?[$€£]?")
 _REMARK = re.compile(r"(?i)ok|checked|paid|done|verified|completed?|approved")
-_REMARK_HEADER = re.compile(r"(?i)remarks?|notes?|comments?|status|total")
+_REMARK_HEADER = re.compile("Remarks?|Notes?|Comments?|Status|(?i:remarks|comments)")
 _PADDING = ("", "NaN", "nan")
 
 
@@ -35,20 +35,36 @@ def leading_columns(rows: Rows) -> int:
 
 
 def stray_column(rows: Rows) -> str | None:
-    """What is wrong, if the rows end in a column that holds no items."""
+    """What is wrong, if a column among or after the items holds none."""
     rows = [row for each in rows if (row := _without_padding(each))]
-    column, rests = [row[-1] for row in rows], [row[:-1] for row in rows]
+    last, rests = [row[-1] for row in rows], [row[:-1] for row in rows]
     if len(rows) < _LEAST_ROWS or not any(map(any, rests)):
         return None
-    if _is_key(column, rests) or _is_amount(column, rests) or _is_remark(column, rests):
-        return f"every line ends in a cell like {shown(column[-1])}, which does not look like an item."
+    if _is_key(last, rests) or _is_amount(last, rests) or _is_remark(last, rests):
+        return f"every line ends in a cell like {shown(last[-1])}, which does not look like an item."
+    for at, column in enumerate(zip(*rows, strict=False)):
+        if _holds_times(column) or _is_worded_as_remark(column):
+            return f"column {at + 1} holds cells like {shown(column[-1])}, which do not look like items."
     return None
+
+
+def padded_numbers(rows: Rows) -> str | None:
+    """What is wrong, if some numbered items have gained a point, as pandas writes them in a column with gaps."""
+    cells = {cell for row in rows for cell in row if cell not in _PADDING}
+    pointed = sorted(cell for cell in cells if cell.endswith(".0"))
+    if 0 < len(pointed) < len(cells) and all(cell.removesuffix(".0").isdigit() for cell in cells):
+        return f"{shown(pointed[-1])} and {shown(pointed[-1].removesuffix('.0'))} would be different items."
+    return None
+
+
+def _holds_times(column: Sequence[str]) -> bool:
+    return all(map(_TIME.fullmatch, column))
 
 
 def _is_key(column: list[str], rests: Rows) -> bool:
     if len(column) < 2 or not any(map(any, rests)):
         return False
-    if all(map(_TIME.fullmatch, column)):
+    if _holds_times(column):
         return True
     ids = [match for cell in column if (match := _ID.fullmatch(cell))]
     if len(ids) < max(len(column), _LEAST_ROWS) or len({each[1] for each in ids}) > 1:
@@ -115,13 +131,18 @@ def _is_remark(column: list[str], rests: Rows) -> bool:
     items = {cell for rest in rests for cell in rest if cell not in _PADDING}
     if not items.isdisjoint(column):
         return False
-    if _REMARK_HEADER.fullmatch(column[0]) and column[0] not in column[1:]:
-        return len(set(column[1:])) < len(column[1:])
     is_constant = len(set(column)) == 1
     is_word_beside_numbers = len(column[0]) > 2 and column[0][0].isalpha() and all(map(str.isdigit, items))
-    if is_constant and (_REMARK.fullmatch(column[0]) or is_word_beside_numbers):
+    if _is_worded_as_remark(column) or (is_constant and is_word_beside_numbers):
         return True
     return _follows_padding(rests) and (is_constant or _items_move(rests))
+
+
+def _is_worded_as_remark(column: Sequence[str]) -> bool:
+    """All "checked", or "Remarks" above a few values that repeat."""
+    first, *below = column
+    has_header = _REMARK_HEADER.fullmatch(first) and first not in below and 2 * len(set(below)) <= len(below)
+    return bool(has_header or (_REMARK.fullmatch(first) and set(below) == {first}))
 
 
 def _follows_padding(rests: Rows) -> bool:

@@ -84,7 +84,7 @@ def _header(lines: list[str], at: int) -> Heading | None:
 def _numbered_slots(names: list[str], rest: str) -> list[int]:
     """Where "Item 1", "Item 2", … stand, unless the items have such names."""
     numbers = {at: int(slot[1]) for at, name in enumerate(names) if (slot := _NUMBERED_SLOT.fullmatch(name))}
-    return list(numbers) if _counts(list(numbers.values())) and not _NUMBERED_SLOT.search(rest) else []
+    return list(numbers) if _counts(sorted(numbers.values())) and not _NUMBERED_SLOT.search(rest) else []
 
 
 def _counted_slots(names: list[str], rest: str) -> list[int]:

@@ -59,7 +59,7 @@ def find_layout(text: str, shape: str | None, given: Columns) -> Layout:
             raise LineError(table.line.number, f"{problem} {ACCEPTED}")
         if lead := _lead_of_baskets(body, dialect, heading):
             dialect = find_dialect([line.text for line in body], "baskets", lead)
-        _refuse_stray_column(head, dialect, heading)
+        _refuse_what_is_no_item(head, dialect, heading)
     if heading.doubt:
         raise LineError(head[0].number, heading.doubt)
     return Layout(dialect, body[0].start, body[0].number, (*_skipped(head, body[0]), *heading.notes), lead)
@@ -76,16 +76,18 @@ def _lead_of_baskets(body: list[Line], dialect: Dialect, heading: Heading) -> st
     return leads.first_cells(count, dialect.separator) if count > bool(dialect.lead) else None
 
 
-def _refuse_stray_column(head: list[Line], dialect: Dialect, heading: Heading) -> None:
+def _refuse_what_is_no_item(head: list[Line], dialect: Dialect, heading: Heading) -> None:
     body = head[heading.lines :]
     rows = [fields_of(dialect.without_lead(line.text.strip()) or "", dialect.separator) for line in body]
+    remove = 'Remove that column. If it does hold items, use format="baskets".'
     if heading.after:
-        line, problem = head[heading.lines - 1], f"the column {shown(heading.after[0])} follows those of the items."
-    elif stray := extra_columns.stray_column(rows):
-        line, problem = body[0], stray
-    else:
-        return
-    raise LineError(line.number, f'{problem} Remove that column. If it does hold items, use format="baskets".')
+        problem = f"the column {shown(heading.after[0])} follows those of the items."
+        raise LineError(head[heading.lines - 1].number, f"{problem} {remove}")
+    if stray := extra_columns.stray_column(rows):
+        raise LineError(body[0].number, f"{stray} {remove}")
+    if mixed := extra_columns.padded_numbers(rows):
+        advice = 'Write whole numbers without a point (in pandas, astype("Int64")), or use format="baskets".'
+        raise UfimError(f"{mixed} {advice}")
 
 
 def _table_layout(table: Sketch, head: list[Line], names: list[str] | None) -> Layout:

@@ -61,5 +61,5 @@ def _has_ids(lines: list[str]) -> bool:
     if all("\t" in lead[0] for lead in counters) and not any("\t" in rest for rest in rests):
         return any(re.search("[ ,;]", rest) for rest in rests) or not rests[0].isdigit()
     separator = r"[\t,;]" if any(re.search("[,;]", line) for line in lines) else r"\s"
-    alike = re.compile(rf"{counters[0][1]}[0-9]+")
+    alike = re.compile(rf"{counters[0][1]}[0-9]+(?:\.0)?")
     return any(rests) and not any(alike.fullmatch(item.strip()) for rest in rests for item in re.split(separator, rest))
