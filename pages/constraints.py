@@ -7,6 +7,7 @@ from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.ui import constraint_views as views
 from ufim.ui.constraint_builder import builder, lacks_attributes, where_box
+from ufim.ui.equivalent import show_equivalent
 from ufim.ui.examples import example_or_mine
 from ufim.ui.frame import header
 from ufim.ui.lesson import show_lesson
@@ -39,6 +40,7 @@ where = where_box(data, row)
 if view == LESSON:
     part = taught(data, "constraints", row)
     count = minsup(part, row)
+    show_equivalent(top, part, {"min_count": count, "where": where, "algorithm": "acuf-growth"})
     show_lesson(
         "constraints",
         part,
@@ -48,6 +50,7 @@ if view == LESSON:
     )
 else:
     task = Task(data.db, Query(min_count=minsup(data, row), where=where))
+    show_equivalent(top, data, task.query.keywords())
     controls, body = st.columns([1, 3.1], gap="medium")
     with controls:
         focus = builder(data, task.constraints)

@@ -4,7 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from ufim.figures.worlds import possible_worlds, worlds_figure
+from ufim.analysis.worlds import possible_worlds
+from ufim.figures.worlds import worlds_figure
 from ufim.model.database import Database
 from ufim.model.words import braces, counted, number
 from ufim.ui.frame import chart, header
@@ -56,7 +57,7 @@ with right:
         f"probability on top. The support of {braces(itemset)} is the number of cars that have all of it. It differs "
         "from world to world."
     )
-    chart(worlds_figure(db, itemset, CARS, height=330), "worlds")
+    chart(worlds_figure(db, itemset, CARS), "worlds")
 
 section("3 · Expected support")
 by_world, by_transaction = st.columns(2)

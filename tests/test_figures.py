@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import ufim
 from tests import oracle, strategies
+from ufim.analysis.worlds import possible_worlds
 from ufim.figures import profile, style
 from ufim.figures.distribution import distribution_figure
 from ufim.figures.initials import initials
@@ -14,7 +15,7 @@ from ufim.figures.lattice import FOUND, Node, lattice, result_lattice
 from ufim.figures.matrix import itemset_matrix
 from ufim.figures.network import item_network
 from ufim.figures.rules import rule_graph, rule_scatter
-from ufim.figures.worlds import possible_worlds, worlds_figure
+from ufim.figures.worlds import worlds_figure
 
 OF_ITEMSETS = (itemset_matrix, item_network, result_lattice)
 OF_DATA = (profile.item_supports, profile.transaction_lengths, profile.probabilities)

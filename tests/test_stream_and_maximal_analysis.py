@@ -45,7 +45,7 @@ def test_the_history_of_example_5_2():
         (7, 0, 4),
     ]
     assert moments[2].left.strongest[0] == (("a", "d"), pytest.approx(1.48))
-    with pytest.raises(ufim.UfimError, match="ends with batch 2"):
+    with pytest.raises(ufim.UfimError, match='more than 8 itemsets in the window that ends with batch "2"'):
         history(Stream(THESIS, 2), Query(min_count=0.9, limit=8))
 
 

@@ -70,6 +70,12 @@ def press(page, name, role="button"):
     return settle(page)
 
 
+def help_beside(control):
+    """What the ? after a control without a label says."""
+    control.locator("xpath=following::*[@data-testid='stTooltipIcon'][1]").hover()
+    return control.page.get_by_test_id("stTooltipContent")
+
+
 def upload(page, name, content, label="Transactions"):
     box = page.get_by_test_id("stFileUploader").filter(has=page.get_by_text(label, exact=True))
     with page.expect_response(lambda response: "upload_file" in response.url and response.request.method == "PUT"):

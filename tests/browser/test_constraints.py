@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.driving import choose, fill, press, settle
+from tests.browser.driving import choose, fill, help_beside, press, settle
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -36,9 +36,8 @@ def test_the_builder_and_the_text_stay_in_step(visit):
 
 
 def test_the_language_is_explained_where_it_is_typed(visit):
-    page = visit("constraints")
-    page.get_by_test_id("stTooltipIcon").locator("visible=true").nth(3).hover()
-    expect(page.get_by_test_id("stTooltipContent")).to_contain_text("Join several with and")
+    text = visit("constraints").get_by_role("textbox", name="Constraint")
+    expect(help_beside(text)).to_contain_text("Join several with and")
 
 
 def test_each_view_of_an_example(visit):

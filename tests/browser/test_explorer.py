@@ -13,7 +13,18 @@ import time
 import pytest
 
 from tests import oracle
-from tests.browser.driving import PATIENCE_MS, choose, download, edit_first_row, fill, go_to, press, settle, upload
+from tests.browser.driving import (
+    PATIENCE_MS,
+    choose,
+    download,
+    edit_first_row,
+    fill,
+    go_to,
+    help_beside,
+    press,
+    settle,
+    upload,
+)
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=60_000)
@@ -147,9 +158,8 @@ def test_the_doors_show_their_whole_labels(visit):
 
 
 def test_a_switch_without_a_label_still_has_its_help(visit):
-    page = visit("trees")
-    page.get_by_test_id("stTooltipIcon").locator("visible=true").nth(3).hover()
-    expect(page.get_by_test_id("stTooltipContent")).to_contain_text("U-Apriori: count candidates")
+    switch = visit("trees").get_by_role("radio", name="What if")
+    expect(help_beside(switch)).to_contain_text("U-Apriori: count candidates")
 
 
 def test_a_departed_visitors_data_is_released(visit, server):
@@ -201,7 +211,9 @@ def test_awkward_names_are_plain_text(visit):
 
 def test_every_kind_of_question(visit):
     page = go_to(paste(visit("data"), lines_of(HEARD)), "Itemsets")
-    fill(page, "Minimum count", 1)
+    fill(fill(page, "Minimum count", 1), "Share, %", 0)
+    expect(page.get_by_test_id("stToast")).to_contain_text("must be above 0")
+    expect(page.get_by_role("spinbutton", name="Share, %")).to_have_value("25")
     for toggle in ("Frequent by probability", "Maximal itemsets only", "Probability columns"):
         page.get_by_text(toggle, exact=True).click()
         settle(page)

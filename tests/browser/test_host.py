@@ -26,10 +26,8 @@ def url(browser, tmp_path_factory):
 def test_the_explorer_works_at_that_address(browser, url):
     assert urlsplit(url).hostname == "127.0.0.2"
     with browser.new_context() as context:
-        open_page(context, f"{url}/data").get_by_text("Garage diagnoses").first.wait_for()
-        page = context.pages[0]
-        upload(page, "mine.txt", b"")
-        page.locator(".ufim-error", has_text="no transactions").wait_for()
+        page = upload(open_page(context, f"{url}/data"), "mine.txt", b"a:7")
+        assert 'the probability of "a" is "7"' in page.locator(".ufim-error").inner_text()
 
 
 @pytest.mark.parametrize(("name", "status"), [("127.0.0.2", 101), ("localhost", 101), ("other.invalid", 403)])

@@ -16,7 +16,7 @@ from ufim.textbook.probabilistic import Judge
 Names = tuple[str, ...]
 
 _OWN_ITEMS_VARIED, _ITEMS_VARIED = 3, 5
-_FEWEST_AGREEING = 20
+_FEWEST_AGREEING, _MOST_DIFFERING = 20, 200
 
 
 class Side(StrEnum):
@@ -71,7 +71,7 @@ def estimate_errors(found: Itemsets, progress: Progress = silent) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class Definitions:
-    """Itemsets on which the two definitions differ, and the rarest of those on which they agree."""
+    """A spread of the itemsets on which the definitions differ, and the rarest of those on which they agree."""
 
     only_expected: int
     only_probable: int
@@ -84,12 +84,12 @@ class Definitions:
     by_probability: Mask
 
 
-def two_definitions(by_expectation: Itemsets, by_probability: Itemsets, most: int = 200) -> Definitions:
+def two_definitions(by_expectation: Itemsets, by_probability: Itemsets) -> Definitions:
     """Compare two results on the same data and threshold, mined without and with `min_probability`."""
     from ufim.engine import supports
 
     task, sides = by_probability.task, compare(by_expectation, by_probability)
-    parts = [sides.only_left[:most], sides.only_right[:most]]
+    parts = [side[:: 1 + len(side) // (_MOST_DIFFERING + 1)] for side in (sides.only_left, sides.only_right)]
     parts.append(sides.shared[-max(_FEWEST_AGREEING, sum(map(len, parts))) :])
     pairs = [(part.ids(row), part.expected_support[row]) for part in parts for row in range(len(part))]
     shown = Itemsets.from_pairs(task, pairs, measure=by_probability.measure)

@@ -69,8 +69,7 @@ def intervals_figure(losses: Losses) -> go.Figure:
         xaxis={"title": "True support (mark) within UF-streaming's interval (bar)"},
         yaxis={"tickvals": list(range(len(rows))), "ticktext": labels, "range": [len(rows) - 0.4, -1.1]},
     )
-    line = {"color": style.BAD, "dash": "dash", "width": 1.5}
-    return figure.add_vline(truth.task.min_count, line=line, annotation_text="minsup")
+    return figure.add_vline(truth.task.min_count, line=style.THRESHOLD_LINE, annotation_text="minsup")
 
 
 def costs_figure(costs: Mapping[str, Sequence[float]], what: str) -> go.Figure:

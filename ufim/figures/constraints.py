@@ -54,11 +54,11 @@ def order_figure(task: Task, constraint: Constraint, *, height: int = 230) -> go
             **(ticks if named else {"showticklabels": False}),
         },
         yaxis=_value_axis(constraint.attribute, values, constraint.bound),
-        shapes=[_bound_line(constraint.bound, "y")],
+        shapes=[style.threshold_at(constraint.bound, "y")],
     )
 
 
-def sweep_figure(frequent: Itemsets, constraint: Constraint, *, height: int = 235) -> go.Figure:
+def sweep_figure(frequent: Itemsets, constraint: Constraint) -> go.Figure:
     """How many of these itemsets would survive at each value of the bound."""
     bounds, counts = sweep(frequent, constraint)
     now = int(meeting(frequent, [constraint]).sum())
@@ -81,15 +81,15 @@ def sweep_figure(frequent: Itemsets, constraint: Constraint, *, height: int = 23
     return style.figure(
         [line, here],
         title="How many itemsets survive at each bound",
-        height=height,
+        height=235,
         showlegend=False,
         xaxis=_value_axis(f"bound on {constraint.label}", bounds, constraint.bound),
         yaxis={"title": {"text": "itemsets"}, "rangemode": "tozero"},
-        shapes=[_bound_line(constraint.bound, "x")],
+        shapes=[style.threshold_at(constraint.bound, "x")],
     )
 
 
-def aggregate_figure(frequent: Itemsets, task: Task, constraint: Constraint, *, height: int = 235) -> go.Figure:
+def aggregate_figure(frequent: Itemsets, task: Task, constraint: Constraint) -> go.Figure:
     """The frequent itemsets of highest support, by aggregate and support. Valid ones meet all of the task's `where`."""
     shown = frequent.take(slice(_MOST_POINTS))
     values = constraint.values(task.db.attributes, shown.offsets, shown.item_ids)
@@ -101,15 +101,15 @@ def aggregate_figure(frequent: Itemsets, task: Task, constraint: Constraint, *, 
     return style.figure(
         _marked(values, shown.expected_support, meeting(shown, task.constraints), hints, size),
         title=style.shown_of(len(shown), len(frequent), "frequent itemsets"),
-        height=height,
+        height=235,
         showlegend=True,
         xaxis=_value_axis(constraint.label, values, constraint.bound),
         yaxis=_value_axis("expected support", shown.expected_support, task.min_count),
-        shapes=[_bound_line(constraint.bound, "x")],
+        shapes=[style.threshold_at(constraint.bound, "x")],
     )
 
 
-def pruning_lattice(visits: Mapping[tuple[str, ...], Visit], *, height: int = 470) -> go.Figure:
+def pruning_lattice(visits: Mapping[tuple[str, ...], Visit]) -> go.Figure:
     """Every itemset, marked by what a search made of it."""
     checks = {True: "; checked", False: "; verdict known without a check", None: ""}
     nodes = [
@@ -121,10 +121,10 @@ def pruning_lattice(visits: Mapping[tuple[str, ...], Visit], *, height: int = 47
         )
         for names, visit in visits.items()
     ]
-    return lattice(nodes, height=height, title=counted(len(nodes), "itemset"))
+    return lattice(nodes, height=470, title=counted(len(nodes), "itemset"))
 
 
-def strategies_figure(trials: Sequence[Trial], *, height: int = 300) -> go.Figure:
+def strategies_figure(trials: Sequence[Trial]) -> go.Figure:
     """A panel of bars for each measure of work, and one for time."""
     measures: dict[str, list[float]] = {
         label: [trial.found.work[label] for trial in trials] for label in (CHECKS, SUPPORTS, TREES)
@@ -157,7 +157,7 @@ def strategies_figure(trials: Sequence[Trial], *, height: int = 300) -> go.Figur
         }
     axes["xaxis"] = axes.pop("xaxis1")
     upright = {"autorange": "reversed", "showgrid": False, "ticksuffix": "  "}
-    return style.figure(traces, height=height, showlegend=False, bargap=0.35, yaxis=upright, **axes)
+    return style.figure(traces, height=300, showlegend=False, bargap=0.35, yaxis=upright, **axes)
 
 
 def _marked(x: Any, y: Floats, valid: Mask, hints: Sequence[str], size: int) -> list[go.Scatter]:
@@ -180,9 +180,3 @@ def _value_axis(title: str, values: Floats, bound: float) -> dict[str, Any]:
     values = np.r_[values[~np.isnan(values)], bound]
     spread = values.min() > 0 and values.max() > _SPAN_FOR_LOGARITHM * values.min()
     return {"title": {"text": style.plain(title, 40)}, **({"type": "log", "dtick": 1} if spread else {})}
-
-
-def _bound_line(bound: float, axis: str) -> dict[str, Any]:
-    across = "y" if axis == "x" else "x"
-    ends = {f"{axis}0": bound, f"{axis}1": bound, f"{across}0": 0, f"{across}1": 1, f"{across}ref": "paper"}
-    return {"type": "line", "line": {"color": style.BAD, "dash": "dash", "width": 1.5}, **ends}

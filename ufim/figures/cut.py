@@ -27,17 +27,12 @@ def cut_scatter(groups: Mapping[str, Group], min_count: float, title: str = "") 
     # Single items can be far commoner than the rest; the view starts on the itemsets that change sides.
     changed = [values.max() for name in ("Invented", "Lost") for values in groups[name][1:] if len(values)]
     axis = {"range": [0, 1.15 * max(*changed, 1.5 * min_count)]} if changed else {"rangemode": "tozero"}
-    dashed = {"type": "line", "line": {"color": style.MUTED, "dash": "dash", "width": 1}}
-    thresholds = [
-        {**dashed, "x0": min_count, "x1": min_count, "yref": "paper", "y0": 0, "y1": 1},
-        {**dashed, "y0": min_count, "y1": min_count, "xref": "paper", "x0": 0, "x1": 1},
-    ]
     return style.figure(
         points,
         title=title + "Dashes: the threshold." * bool(min_count),
         height=420,
-        shapes=thresholds if min_count else [],
-        legend={"x": 0, "xanchor": "left", "y": 0, "yref": "container", "yanchor": "bottom"},
+        shapes=[style.threshold_at(min_count, axis) for axis in "xy"] if min_count else [],
+        legend=style.LEGEND_BELOW,
         xaxis={"title": "Expected support", **axis},
         yaxis={"title": "Count after the cut", **axis},
     )

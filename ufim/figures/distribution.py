@@ -40,7 +40,7 @@ def distribution_figure(masses: Floats, whole_count: int | None = None, *, heigh
         bargap=0.12,
         showlegend=whole_count is not None,
         xaxis={
-            "title": "Support: transactions that really hold the itemset",
+            "title": "Transactions that really hold it",
             "tickformat": ",d",
             "showgrid": False,
             "dtick": 1 if len(counts) <= 20 else None,

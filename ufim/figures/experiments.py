@@ -9,7 +9,7 @@ _SYMBOLS = ("circle", "square", "diamond", "triangle-up")
 _DASHES = ("solid", "dash", "dot", "dashdot")
 
 
-def measure_figure(outcome: Outcome, measure: str, *, height: int = 330) -> go.Figure:
+def measure_figure(outcome: Outcome, measure: str) -> go.Figure:
     """One measure along the experiment's axis, with a line for each series."""
     axis = outcome.experiment.axis
     lines = [
@@ -28,10 +28,10 @@ def measure_figure(outcome: Outcome, measure: str, *, height: int = 330) -> go.F
     return style.figure(
         lines,
         title=measure.capitalize(),
-        height=height,
+        height=330,
         hovermode="x",
         showlegend=True,
-        legend={"x": 0, "xanchor": "left", "y": 0, "yref": "container", "yanchor": "bottom"},
+        legend=style.LEGEND_BELOW,
         xaxis={"title": axis.label, "tickvals": outcome.axis, "tickformat": ".3~%" if axis.is_share else ",~r"},
         yaxis={"rangemode": "tozero"},
     )

@@ -45,7 +45,7 @@ FOUND = Mark("Has a superset here", style.ACCENT)
 BORDER = Mark("Has no superset here", style.WARM, "diamond")
 
 
-def result_lattice(found: Itemsets, *, height: int = 480) -> go.Figure:
+def result_lattice(found: Itemsets) -> go.Figure:
     """The first itemsets of each length in a result, and how they contain each other."""
     lengths = found.lengths
     layers = np.flatnonzero(np.bincount(lengths))[:_MOST_LAYERS]
@@ -58,7 +58,7 @@ def result_lattice(found: Itemsets, *, height: int = 480) -> go.Figure:
         Node(names, FOUND if any(own < other for other in sets) else BORDER, f"expected support {number(support)}")
         for names, own, support in zip(shown, sets, shown.expected_support, strict=True)
     ]
-    return lattice(nodes, title=f"{style.shown_of(len(shown), len(found), 'itemsets')}, by length", height=height)
+    return lattice(nodes, title=f"{style.shown_of(len(shown), len(found), 'itemsets')}, by length")
 
 
 def lattice(

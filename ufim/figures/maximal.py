@@ -24,7 +24,7 @@ _SIDES = {
 }
 
 
-def support_figure(chances: Floats, whole_count: int, min_probability: float, *, height: int = 440) -> go.Figure:
+def support_figure(chances: Floats, whole_count: int, min_probability: float) -> go.Figure:
     """An itemset's support distribution with λ, the bounds and the normal curve, above its tail with τ."""
     masses = support_distribution(chances, min_probability)
     mean, deviation = moments(chances)
@@ -32,7 +32,7 @@ def support_figure(chances: Floats, whole_count: int, min_probability: float, *,
     reach = _DEVIATIONS_SHOWN * deviation
     low, high = max(0, min(mean - reach, lower, whole_count)), max(min(mean + reach, len(chances)), upper, whole_count)
     margin = 0.6 + 0.03 * (high - low)
-    figure = distribution_figure(masses, whole_count, height=height)
+    figure = distribution_figure(masses, whole_count, height=490)
 
     def upright(x: float, name: str, colour: str, dash: str) -> go.Scatter:
         line = {"color": colour, "dash": dash, "width": 2}
@@ -157,6 +157,7 @@ def definitions_figure(compared: Definitions, min_count: float, min_probability:
         xaxis={"title": "Expected support"},
         yaxis={"title": "Probability of reaching λ", "range": [-0.04, 1.12]},
     )
-    line = {"color": style.BAD, "dash": "dash", "width": 1.5}
-    figure.add_vline(min_count, line=line, annotation_text="minsup", annotation_position="top right")
-    return figure.add_hline(min_probability, line=line, annotation_text="τ", annotation_position="top right")
+    figure.add_vline(min_count, line=style.THRESHOLD_LINE, annotation_text="minsup", annotation_position="top right")
+    return figure.add_hline(
+        min_probability, line=style.THRESHOLD_LINE, annotation_text="τ", annotation_position="top right"
+    )

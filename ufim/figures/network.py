@@ -17,7 +17,7 @@ _MOST_READ = 2000
 Link = tuple[str, str]
 
 
-def item_network(found: Itemsets, *, height: int = 480) -> go.Figure:
+def item_network(found: Itemsets) -> go.Figure:
     """Two items are linked when an itemset holds both, as thickly as the highest support of such an itemset."""
     rows = np.flatnonzero(found.lengths > 1)
     first = found.take(rows[:_MOST_READ])
@@ -33,7 +33,7 @@ def item_network(found: Itemsets, *, height: int = 480) -> go.Figure:
     alone = {name for names in found.take(slice(_MOST_ITEMS)) for name in names} if not strengths else set()
     sizes = {name: float(db.item_supports[db.ids_of([name])[0]]) for name in alone.union(*strengths)}
     title = f"{style.shown_of(used, len(rows), 'itemsets of two or more items')}. Thicker links have more support."
-    return _ring(sizes, strengths, title if used else "No itemset joins two items.", height)
+    return _ring(sizes, strengths, title if used else "No itemset joins two items.")
 
 
 def _fits(links: Iterable[Link]) -> bool:
@@ -42,7 +42,7 @@ def _fits(links: Iterable[Link]) -> bool:
     return len(links) <= _MOST_LINKS and len(set().union(*links)) <= _MOST_ITEMS
 
 
-def _ring(supports: Mapping[str, float], strengths: Mapping[Link, float], title: str, height: int) -> go.Figure:
+def _ring(supports: Mapping[str, float], strengths: Mapping[Link, float], title: str) -> go.Figure:
     """Items sized by their supports, and curved links as thick as their strengths, in their first item's colour."""
     names = _neighbours_together(supports, strengths)
     points = dict(zip(names, _around(len(names)), strict=True))
@@ -74,7 +74,7 @@ def _ring(supports: Mapping[str, float], strengths: Mapping[Link, float], title:
     return style.figure(
         [*traces, nodes],
         title=title,
-        height=height,
+        height=480,
         showlegend=False,
         xaxis={**style.HIDDEN_AXIS, "range": [-1.75, 1.75]},
         yaxis={**style.HIDDEN_AXIS, "range": [-1.03, 1.03]},

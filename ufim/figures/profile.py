@@ -6,12 +6,12 @@ import plotly.graph_objects as go
 from ufim.figures import style
 from ufim.model.database import Database
 
-_MOST_ITEMS = 18
+_FEWEST_ROWS, _MOST_ITEMS = 8, 18
 _MOST_BARS = 40
 _PROBABILITY_BINS = 20
 
 
-def item_supports(db: Database, *, height: int = 440) -> go.Figure:
+def item_supports(db: Database) -> go.Figure:
     """The items of highest expected support."""
     top = np.argsort(-db.item_supports, kind="stable")[:_MOST_ITEMS]
     names = db.names_of(top)
@@ -25,18 +25,18 @@ def item_supports(db: Database, *, height: int = 440) -> go.Figure:
     return style.figure(
         [bars],
         title=style.shown_of(len(top), len(db.items), "items"),
-        height=height,
+        height=440,
         xaxis={"title": "Expected support"},
         yaxis={
             "tickvals": list(range(len(top))),
             "ticktext": [style.plain(name, 22) for name in names],
-            "autorange": "reversed",
+            "range": [max(len(top), _FEWEST_ROWS) - 0.5, -0.5],
             "showgrid": False,
         },
     )
 
 
-def transaction_lengths(db: Database, *, height: int = 215) -> go.Figure:
+def transaction_lengths(db: Database) -> go.Figure:
     counts = np.bincount(db.lengths, minlength=1)
     width = -(-len(counts) // _MOST_BARS)
     starts = np.arange(0, len(counts), width)
@@ -50,13 +50,13 @@ def transaction_lengths(db: Database, *, height: int = 215) -> go.Figure:
     return style.figure(
         [bars],
         title="Transactions, by length",
-        height=height,
+        height=215,
         bargap=0.1,
         xaxis={"title": "Items in the transaction", "showgrid": False, "dtick": 1 if len(counts) <= 10 else None},
     )
 
 
-def probabilities(db: Database, *, height: int = 215) -> go.Figure:
+def probabilities(db: Database) -> go.Figure:
     # Each bin holds its upper end, as (0, 1] does; the nudge keeps 0.15 × 20 from landing above 3.
     bins = (db.probabilities * (_PROBABILITY_BINS - 1e-9)).astype(np.int8)
     ends = np.arange(1, _PROBABILITY_BINS + 1) / _PROBABILITY_BINS
@@ -68,8 +68,8 @@ def probabilities(db: Database, *, height: int = 215) -> go.Figure:
     )
     return style.figure(
         [bars],
-        title="Cells, by probability",
-        height=height,
+        title="Cells (one item of one transaction), by probability",
+        height=215,
         bargap=0.1,
         xaxis={"title": "Probability that the item is really there", "range": [0, 1], "showgrid": False},
     )

@@ -11,7 +11,7 @@ _MOST_ARROWS = 18
 _LIFT_COLOURS = ["#56B4E9", "#8A6FD1", "#D55E00"]
 
 
-def rule_scatter(rules: Rules, *, height: int = 400) -> go.Figure:
+def rule_scatter(rules: Rules) -> go.Figure:
     """The first rules, by support and confidence. Lift is shown by both size and colour."""
     shown = rules[:_MOST_POINTS]
     lift = shown.lift
@@ -33,13 +33,13 @@ def rule_scatter(rules: Rules, *, height: int = 400) -> go.Figure:
     return style.figure(
         [points],
         title=style.shown_of(len(shown), len(rules), "rules"),
-        height=height,
+        height=440,
         xaxis={"title": "Support: share of transactions with both sides", "tickformat": ".3~%"},
         yaxis={"title": "Confidence", "tickformat": ".0%"},
     )
 
 
-def rule_graph(rules: Rules, *, height: int = 400) -> go.Figure:
+def rule_graph(rules: Rules) -> go.Figure:
     """The first rules as arrows, from antecedents on the left to consequents on the right."""
     shown = rules[:_MOST_ARROWS]
     pairs = list(zip(shown.antecedents, shown.consequents, strict=True))
@@ -76,7 +76,7 @@ def rule_graph(rules: Rules, *, height: int = 400) -> go.Figure:
     return style.figure(
         [*arrows, *ends],
         title=f"{style.shown_of(len(shown), len(rules), 'rules')}: left implies right. Thicker is surer.",
-        height=height,
+        height=440,
         showlegend=False,
         xaxis={**style.HIDDEN_AXIS, "range": [-1.1, 1.9]},
         yaxis={**style.HIDDEN_AXIS, "range": [1, 0]},

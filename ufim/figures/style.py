@@ -34,6 +34,8 @@ PALETTE = ("#3B7DD8", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#9
 
 AXIS = {"gridcolor": FAINT, "linecolor": LINE, "zeroline": False, "automargin": True}
 HIDDEN_AXIS = {"visible": False, "fixedrange": True}
+THRESHOLD_LINE = {"color": BAD, "dash": "dash", "width": 1.5}
+LEGEND_BELOW = {"x": 0, "xanchor": "left", "y": 0, "yref": "container", "yanchor": "bottom"}
 
 
 def item_colour(name: str) -> str:
@@ -62,7 +64,7 @@ def shown_of(shown: int, total: int, nouns: str) -> str:
     >>> shown_of(30, 4812, "itemsets"), shown_of(9, 9, "itemsets")
     ('30 of 4,812 itemsets', 'All 9 itemsets')
     """
-    return f"{shown:,} of {total:,} {nouns}" if shown < total else f"All {total:,} {nouns}"
+    return f"{shown:,} of {total:,} {nouns}" if shown < total or total == 1 else f"All {total:,} {nouns}"
 
 
 def listed(names: Iterable[str]) -> str:
@@ -79,6 +81,13 @@ def segments(pairs: Sequence[tuple[Any, Any]], colour: str, width: float) -> go.
     x, y = ([value for start, end in pairs for value in (start[axis], end[axis], None)] for axis in (0, 1))
     line = {"color": colour, "width": width}
     return go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=False)
+
+
+def threshold_at(value: float, axis: str) -> dict[str, Any]:
+    """A shape: a dashed line across the whole plot, at this value of the axis "x" or "y"."""
+    across = "y" if axis == "x" else "x"
+    ends = {f"{axis}0": value, f"{axis}1": value, f"{across}0": 0, f"{across}1": 1, f"{across}ref": "paper"}
+    return {"type": "line", "line": THRESHOLD_LINE, **ends}
 
 
 def figure(traces: Iterable[Any] = (), *, height: int = 380, title: str = "", **layout: Any) -> go.Figure:

@@ -1,40 +1,20 @@
-"""The possible worlds of a tiny database: every way that its uncertain cells can turn out."""
+"""The possible worlds of a tiny database, as columns of dots."""
 
 from collections.abc import Sequence
-from itertools import product
 
 import numpy as np
 import plotly.graph_objects as go
 
+from ufim.analysis.worlds import possible_worlds
 from ufim.figures import style
-from ufim.model.arrays import Floats, Ints, Mask, row_of_cell
+from ufim.model.arrays import row_of_cell
 from ufim.model.database import Database
-from ufim.model.errors import UfimError
 from ufim.model.words import number
 
-_MOST_CELLS = 8
 _MOST_LABELLED = 20
 
 
-def possible_worlds(db: Database, names: Sequence[str]) -> tuple[Mask, Floats, Ints]:
-    """For each world: which cells are present, its probability, and the support of the itemset in it.
-
-    >>> present, chances, supports = possible_worlds(Database.from_transactions([{"a": 0.75}, ["a"]]), ["a"])
-    >>> chances.tolist(), supports.tolist()
-    ([0.25, 0.75], [1, 2])
-    """
-    if len(db.item_ids) > _MOST_CELLS:
-        raise UfimError(f"Possible worlds are listed for at most {_MOST_CELLS} cells, as each cell doubles them.")
-    present = np.array(list(product(*([True] if p == 1 else [True, False] for p in db.probabilities))), bool)
-    chances = np.where(present, db.probabilities, 1 - db.probabilities).prod(axis=1)
-    wanted = np.isin(db.item_ids, db.ids_of(names))
-    in_transaction = row_of_cell(db.offsets)[:, None] == np.arange(len(db))
-    supports = ((present & wanted).astype(int) @ in_transaction == len(names)).sum(axis=1)
-    order = np.lexsort((-chances, supports))
-    return present[order], chances[order], supports[order]
-
-
-def worlds_figure(db: Database, names: Sequence[str], labels: Sequence[str], *, height: int = 330) -> go.Figure:
+def worlds_figure(db: Database, names: Sequence[str], labels: Sequence[str]) -> go.Figure:
     """A column for each world, grouped by the itemset's support in it. `labels` name the transactions."""
     present, chances, supports = possible_worlds(db, names)
     x = np.arange(len(chances)) + 0.8 * np.unique(supports, return_inverse=True)[1]
@@ -74,7 +54,7 @@ def worlds_figure(db: Database, names: Sequence[str], labels: Sequence[str], *, 
     band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "line_width": 0, "layer": "below"}
     return style.figure(
         [dots, bars],
-        height=height,
+        height=330,
         showlegend=False,
         shapes=[
             {**band, "x0": at[0] - 0.6, "x1": at[-1] + 0.6, "fillcolor": style.tint(style.MUTED, 0.08)}

@@ -17,7 +17,6 @@ from ufim.model.task import Task
 from ufim.model.words import counted, number
 from ufim.textbook.constrained import pushed_constraint
 from ufim.ui.downloads import result_downloads
-from ufim.ui.equivalent import show_equivalent
 from ufim.ui.frame import chart
 from ufim.ui.inspector import inspector
 from ufim.ui.items import item_picker
@@ -41,7 +40,6 @@ def results_view(data: Dataset, task: Task, focus: Constraint) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         facts(headline)
         room = st.container(horizontal=True, width="content")
-    show_equivalent(room, data, task.query.keywords())
     result_downloads(room, found, "valid-itemsets")
     with st.container():
         _plots(task, focus, frequent)

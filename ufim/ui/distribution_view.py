@@ -59,7 +59,7 @@ def distribution_view(data: Dataset, top: Any, room: Any) -> None:
                 "by APMFIM's normal estimate": f"{normal_estimate(chances, tau):,}",
             }
         )
-        chart(support_figure(chances, count, tau, height=490), "maximal-distribution")
+        chart(support_figure(chances, count, tau), "maximal-distribution")
         say(
             "The probabilistic support is the highest count that the itemset reaches with probability τ or more.",
             "quiet",

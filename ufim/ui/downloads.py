@@ -8,13 +8,14 @@ import streamlit as st
 
 from ufim.model.database import Database
 from ufim.model.itemsets import Itemsets
-from ufim.model.progress import Progress
+from ufim.model.progress import Progress, silent
 from ufim.ui.messages import plain_errors
 from ufim.ui.running import is_large, reporting, run
 from ufim.ui.state import Dataset
 from ufim.ui.text import say
 
 _ICON = ":material/download:"
+_MENU_PIXELS = 320  # fixed, or Cancel would move with each report
 _FORMATS = {
     "csv": ("CSV", "For spreadsheets. An itemset is one cell, written as a JSON array."),
     "json": ("JSON", "A list of objects."),
@@ -39,7 +40,7 @@ def result_downloads(room: Any, result: Any, name: str, *, probabilities: bool =
     )
     if probabilities and not menu.open:
         return
-    with menu, plain_errors():
+    with menu.container(width=_MENU_PIXELS), plain_errors():
         write = partial(to_bytes, result)
         if probabilities:
             write = partial(to_bytes, run(f"{name}-measured", result, partial(_measured, result)), probabilities=True)
@@ -53,7 +54,7 @@ def data_downloads(data: Dataset, key: str) -> None:
     help = "The transactions, with a row for each item of each."
     with st.container(horizontal=True, width="content"):
         if is_large(data.db):
-            slow_download("data.csv", data.db, lambda _: _transactions(data.db), key, help)
+            slow_download("data.csv", data.db, partial(_transactions, data.db), key, help)
         else:
             save_button("data.csv", partial(_transactions, data.db), "data.csv", key, help, icon=_ICON)
         if data.db.attributes:
@@ -65,9 +66,9 @@ def slow_download(file_name: str, question: Hashable, write: Callable[[Progress]
     """A button that writes a file once it is opened, with progress and Cancel, and then offers to save it."""
     menu = st.popover(file_name, icon=_ICON, key=f"downloads-{key}-{file_name}", on_change="rerun", help=help)
     if menu.open:
-        with menu, plain_errors():
+        with menu.container(width=_MENU_PIXELS), plain_errors():
             content = run(file_name, question, write)
-            say(f"{file_name} is ready: {len(content) / 1e6:,.3g} MB.", "quiet")
+            say(f"{file_name} is ready: {len(content):,} bytes.", "quiet")
             save_button("Save", lambda: content, file_name, key, help, type="primary", width="stretch")
 
 
@@ -83,9 +84,10 @@ def _measured(found: Itemsets, progress: Progress) -> Itemsets:
 
 
 # The writers are imported on the click, so that a lesson's page opens without Polars.
-def _transactions(db: Database) -> bytes:
+def _transactions(db: Database, progress: Progress = silent) -> bytes:
     from ufim.formats import to_bytes
 
+    progress(0, "Writing the file")
     return to_bytes(db, "csv")
 
 

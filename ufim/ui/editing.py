@@ -16,8 +16,9 @@ from ufim.ui.text import say
 
 _MOST_EDITED = 20_000
 _SHOWN_TRANSACTIONS = 200
+_ITEM = " item"  # with a space, as an attribute may be called item too
 _APPLY_HELP = "Until then, every page uses the data as it was."
-_TABLE: dict[str, Any] = {"hide_index": True, "height": 330, "row_height": 28}
+_TABLE: dict[str, Any] = {"hide_index": True, "height": 290, "row_height": 28}
 
 
 def transaction_table(data: Dataset) -> None:
@@ -83,9 +84,9 @@ def attribute_table(data: Dataset) -> None:
         return
     with st.form(f"attributes-{data.key}", border=False):
         edited = st.data_editor(
-            pl.DataFrame({"item": db.items, **attributes}, nan_to_null=True),
+            pl.DataFrame({_ITEM: db.items, **attributes}, nan_to_null=True),
             column_config=dict.fromkeys(attributes, st.column_config.NumberColumn(format="%.10g")),
-            disabled=["item"],
+            disabled=[_ITEM],
             **_TABLE,
         )
         applied = st.form_submit_button("Apply changes", type="primary", help=_APPLY_HELP)

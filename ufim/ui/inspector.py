@@ -9,7 +9,7 @@ import streamlit as st
 from ufim.analysis.explanation import Explanation, explain
 from ufim.figures.distribution import distribution_figure
 from ufim.model.itemsets import Itemsets
-from ufim.model.words import number
+from ufim.model.words import counted, number
 from ufim.ui.frame import chart
 from ufim.ui.items import item_picker
 from ufim.ui.messages import plain_errors
@@ -49,7 +49,7 @@ def inspector(found: Itemsets, picked: Sequence[str] | None, key: str) -> None:
 
 
 def _evidence(why: Explanation, key: str) -> None:
-    spread, sources = st.tabs(["Support distribution", f"Its {len(why.rows):,} transactions"])
+    spread, sources = st.tabs(["Support distribution", f"Its {counted(len(why.rows), 'transaction')}"])
     threshold = None if why.task.query.top else why.task.whole_count
     figure, table = remember(
         f"{key}-evidence",

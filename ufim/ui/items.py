@@ -19,6 +19,6 @@ def item_picker(label: str, db: Database, *, help: str | None = None, **options:
     )
     # A table's row may have put a rarer item in the box.
     listed = tuple(dict.fromkeys([*listed, *st.session_state.get(options["key"], ())]))
-    return st.multiselect(
-        label, listed, accept_new_options=len(db.items) > _MOST_LISTED, select_all=False, help=help, **options
-    )
+    options = {"placeholder": "Choose items", "wrap": True, **options}
+    options["accept_new_options"] = len(db.items) > _MOST_LISTED
+    return st.multiselect(label, listed, select_all=False, help=help, **options)

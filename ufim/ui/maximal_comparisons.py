@@ -68,7 +68,7 @@ def _differences(compared: Definitions, tau: float) -> None:
     ]
     kinds = np.where(compared.by_probability[rows], "probability", "expected support")
     columns = {
-        "Itemset": items_column("Itemset", {name for each in names for name in each}),
+        "Itemset": items_column("Itemset", {name for each in names for name in each}, 300),
         "Why": st.column_config.TextColumn(
             help="Its expected support ± its standard deviation, and its probability of reaching λ, against τ."
         ),
@@ -97,7 +97,8 @@ def estimate_view(data: Dataset, top: Any, room: Any) -> None:
     say(
         "APMFIM puts a normal curve in the place of each exact distribution. Precision is the share of its itemsets "
         "that are right, and recall the share of the right ones that it finds. It errs where few transactions hold an "
-        "itemset, or where its probability of being frequent is close to τ.",
+        "itemset, or where its probability of being frequent is close to τ. Where it misses an itemset, it "
+        "reports a subset instead, which is frequent but not maximal.",
         "quiet",
     )
     left, right = st.columns([1, 1.2], gap="medium")

@@ -53,8 +53,8 @@ def result_table(
     def rows(progress: Progress) -> tuple[Itemsets, Any]:
         shown = found.take(_ORDERS[order](found)[(page - 1) * PAGE_ROWS :][:PAGE_ROWS])
         frame = reporting(shown, progress).to_polars(probabilities=probabilities)
-        frame = frame.with_columns(frame["support"] * 100)
-        return shown, frame.select("itemsets", "expected_support", *frame.drop("itemsets", "expected_support").columns)
+        # What follows from the other columns comes last, where a narrow table may hide it.
+        return shown, frame.drop("support", "length").with_columns(frame["support"] * 100, frame["length"])
 
     with table:
         shown, frame = run(f"{key}-rows", (found, order, page, probabilities), rows)

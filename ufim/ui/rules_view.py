@@ -77,7 +77,7 @@ def rules_view(data: Dataset, keywords: dict[str, Any], found: Itemsets, chosen:
         )
         say(f"There are no rules to show. {advice}", "note")
     elif view in _FIGURES:
-        chart(remember(f"rules {view}", shown, lambda: _FIGURES[view](shown, height=440)), f"rules-{view}")
+        chart(remember(f"rules {view}", shown, lambda: _FIGURES[view](shown)), f"rules-{view}")
     else:
         _table(shown)
 

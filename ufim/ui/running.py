@@ -129,8 +129,9 @@ class _Bar:
 
     def show(self, share: float, doing: str) -> None:
         if self.row is None:
-            self.row = self.place.container(horizontal=True, vertical_alignment="center", border=True)
-            self.words, self.bar = self.row.container(width=420).empty(), self.row.container().empty()
+            self.row = self.place.container(horizontal=True, vertical_alignment="center", wrap=False, border=True)
+            report = self.row.container(gap="xxsmall")
+            self.words, self.bar = report.empty(), report.empty()
             self.row.button(
                 "Cancel",
                 icon=":material/close:",

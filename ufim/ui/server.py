@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -19,7 +20,7 @@ _HEAD_START_SECONDS = 3
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # The first page is painted before the compiler competes for the interpreter.
-    compiling = threading.Timer(_HEAD_START_SECONDS, _compile)
+    compiling = threading.Timer(_HEAD_START_SECONDS, _warm_up)
     compiling.daemon = True
     compiling.start()
     sweeping = asyncio.create_task(sweep())
@@ -43,7 +44,8 @@ def same_origin_only(app: ASGIApp) -> ASGIApp:
 MIDDLEWARE = [Middleware(same_origin_only)]
 
 
-def _compile() -> None:
+def _warm_up() -> None:
     from ufim.engine import warm_up
 
     warm_up()
+    import_module("pandas")  # which the first table would otherwise wait for

@@ -134,7 +134,7 @@ def _losses(setup: Setup, stream: Stream, query: Query, chosen: str) -> None:
     facts({"truly frequent": f"{len(now.truth):,}", **fates, "itemsets in the UF-stream": f"{now.stored:,}"})
     left, right = st.columns(2, gap="medium")
     with left:
-        section("As preMinsup moves")
+        section("As the threshold for each batch moves")
         chart(fates_figure(sweep, chosen), "stream-fates")
     with right:
         section(f"The itemsets that fare worst, of {len(now.truth):,}")

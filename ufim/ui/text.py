@@ -29,3 +29,12 @@ def facts(values: Mapping[str, str]) -> None:
     """A row of headline figures, each followed by what it is: `{"transactions": "1,200"}`."""
     cells = "".join(f"<div><b>{escape(value)}</b> <span>{escape(what)}</span></div>" for what, value in values.items())
     st.html(f'<div class="ufim-facts">{cells}</div>')
+
+
+def counts(**nouns: int) -> dict[str, str]:
+    """For `facts`.
+
+    >>> counts(item=1, cell=1200)
+    {'item': '1', 'cells': '1,200'}
+    """
+    return {noun + "s" * (count != 1): f"{count:,}" for noun, count in nouns.items()}

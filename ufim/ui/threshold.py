@@ -25,7 +25,7 @@ def threshold_control(data: Dataset, *, total: float | None = None, slider: bool
     def tied(name: str, widget: str, value: float, scale: float = 1) -> dict[str, Any]:
         key = f"threshold-{widget}-{data.key}"
         st.session_state[key] = value
-        return {"key": key, "on_change": lambda: _set(settings, name, st.session_state[key] / scale, total)}
+        return {"key": key, "on_change": lambda: _set(settings, name, st.session_state[key] / scale)}
 
     if slider:
         st.select_slider(
@@ -52,11 +52,13 @@ def minsup(data: Dataset, room: Any) -> float:
     return data.min_count()
 
 
-def _set(settings: dict[str, Any], name: str, value: float, total: float) -> None:
-    """A zero, which would make everything frequent, leaves the threshold as it was."""
-    if name == "min_support" and value > 1:
-        name, value = "min_count", value * total
-    if value > 0:
+def _set(settings: dict[str, Any], name: str, value: float) -> None:
+    """A value that is no threshold leaves it as it was, and says why."""
+    if value <= 0:
+        st.toast("A threshold must be above 0, or every itemset would be frequent.")
+    elif name == "min_support" and value > 1:
+        st.toast("A share is at most 100%. For a number of transactions, use “Minimum count”.")
+    else:
         settings.pop("min_count", None)
         settings.pop("min_support", None)
         settings[name] = float(f"{value:.12g}")
@@ -68,7 +70,8 @@ def _step(value: float) -> float:
 
 
 def _stops(highest: float, current: float) -> list[float]:
-    """Round counts, evenly spread in ratio, from just above the commonest item down through three decades."""
+    """Round counts, evenly spread in ratio, from just above the commonest item down through up to three decades."""
+    lowest = max(highest / 1000, min(highest / 10, 0.1))
     top = int(f"{highest:e}".partition("e")[2])
     stops = [float(f"{step}e{power}") for power in range(top - 3, top + 2) for step in _STEPS_IN_A_DECADE]
-    return sorted({current, *(stop for stop in stops if highest / 1000 <= stop <= highest * 1.25)})
+    return sorted({current, *(stop for stop in stops if lowest <= stop <= highest * 1.25)})

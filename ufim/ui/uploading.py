@@ -18,7 +18,7 @@ from ufim.ui.messages import plain_errors, with_labels
 from ufim.ui.running import remember, run
 from ufim.ui.text import say
 
-_ENCODINGS = {"": "UTF-8", "cp1252": "Windows Western", "utf-16": "UTF-16", "cp1250": "Windows Central European"}
+_ENCODINGS = {"": "UTF-8", "cp1252": "cp1252 (Western)", "utf-16": "UTF-16", "cp1250": "cp1250 (Central European)"}
 _PASTE_EXAMPLE = "bread:0.9 milk:0.8\nbread:0.7 eggs:0.6 milk:1\neggs:0.5 milk:0.9"
 
 
@@ -107,7 +107,7 @@ def _read(source: Any, identity: str, name: str | None, slot: str) -> None:
             accept_new_options=True,
             help="Change it if accented letters cannot be read. Any other encoding's name can be typed.",
             key="upload-encoding",
-            width=150,
+            width=175,
         )
     options: dict[str, Any] = {"format": shape or None, "encoding": encoding or None}
     details = st.container()

@@ -21,6 +21,11 @@ _MEANINGS = {"Invented": "Invented: found only after the cut", "Lost": "Lost: fo
 
 
 def worth_view(keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> None:
+    db = found.task.db
+    if db.probabilities.min(initial=1) == 1:
+        advice = "To make it uncertain, use “Only draw probabilities”, under Generate on the Data page."
+        say(f"This data is certain, so cutting its probabilities changes nothing. {advice}", "note")
+        return
     words, control = st.columns([2.2, 1], gap="medium", vertical_alignment="center")
     with words:
         say(
@@ -30,7 +35,6 @@ def worth_view(keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> Non
         )
     help = "An item counts as surely there when its probability is at least this, and as absent otherwise."
     cut = control.slider("Cut at", 0.05, 1.0, 0.5, 0.05, key="cut", persist_state="session", help=help)
-    db = found.task.db
     if not asked_for("cut", db, found, "It mines the data once more, after the cut."):
         return
     cut_db = run("cut data", (db, cut), lambda _: certain_cut(db, cut))
@@ -39,6 +43,8 @@ def worth_view(keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> Non
     passing = {name: np.flatnonzero(chosen.passes(group[0])) for name, group in measured.items()}
     with words:
         facts({name.lower(): f"{len(rows):,}" for name, rows in passing.items()})
+    if not any(map(len, passing.values())):
+        return
     groups = {name: _some(measured[name], rows, spread=name not in _MEANINGS) for name, rows in passing.items()}
     plot, tables = st.columns([1, 1.15])
     with plot:
