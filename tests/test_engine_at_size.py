@@ -1,5 +1,6 @@
 """Data large enough to reach what tiny data does not: sparse frames, packing, merging, growth and threads."""
 
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
@@ -181,9 +182,22 @@ def test_results_do_not_depend_on_threads(shape, monkeypatch):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_a_search_goes_on_after_its_arrays_grow(shape, monkeypatch):
-    monkeypatch.setattr("ufim.engine.state.FIRST_ROOM", 1)
     db, _, min_count = made(shape)
+    maximal = ufim.mine(db, min_count=min_count, maximal=True)
+    monkeypatch.setattr("ufim.engine.state.FIRST_ROOM", 1)
     assert_same(ufim.mine(db, min_count=min_count), frequent(shape))
+    assert list(ufim.mine(db, min_count=min_count, maximal=True)) == list(maximal)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_result_of_many_piles_is_in_order(shape, monkeypatch):
+    monkeypatch.setattr("ufim.engine.listing._PILE_SIZE", 40)
+    monkeypatch.setattr("ufim.engine.listing._LARGE", 0)
+    db, _, min_count = made(shape)
+    found = ufim.mine(db, min_count=min_count)
+    assert_same(found, frequent(shape))
+    assert list(found) == list(found.in_order()) == list(pickle.loads(pickle.dumps(found)))
+    assert list(ufim.mine(db, top=len(found) // 2)) == list(found[: len(found) // 2])
 
 
 @pytest.mark.parametrize("threads", [1, 5])

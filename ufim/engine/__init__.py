@@ -1,8 +1,8 @@
 """The compiled miner for real sizes. docs/architecture.md walks through it."""
 
 from ufim.engine.counting import probabilities, supports
+from ufim.engine.listing import in_order
 from ufim.engine.searching import search
-from ufim.engine.sorting import in_order
 from ufim.engine.splitting import split
 from ufim.model.database import Database
 from ufim.model.progress import silent

@@ -2,8 +2,9 @@
 
 from ufim.engine import budgets, columns, covers, rows
 from ufim.engine.columns import _padded, _suits_columns
-from ufim.engine.compiling import inlined, signed
+from ufim.engine.compiling import inlined, signed, unsigned
 from ufim.engine.results import merit
+from ufim.engine.short_sorts import sort_by_ranking, sort_pairs
 from ufim.engine.state import Job, Record, Table, Walker
 from ufim.model.arrays import Floats
 
@@ -11,6 +12,7 @@ from ufim.model.arrays import Floats
 _PACK_SIZE, _PACK_SHARE = 7, 0.68
 _MERGE_SIZE, _MERGE_ROWS = 5, 64
 _LARGE_PACK_SHARE = 0.4  # keeps a stack of large copies smaller than what they came from
+_RANKED = (4, 256)
 _ROUNDING = 1 + 1e-10
 
 
@@ -25,7 +27,7 @@ def branch(job: Job, own: Walker, parent: Record, frame: Record) -> bool:
     frame.cursor, frame.child, frame.paired = 0, -1, 0
 
     seen, supports = 0, scratch.supports
-    if extensible(job, own, parent):
+    if not settings.maximal or extensible(job, own, parent):  # only `maximal` opens a child that is not
         if parent.dense:
             seen, supports = parent.child, own.table.columns[parent.pairs + parent.child * (parent.paired + 3) :]
         else:
@@ -61,9 +63,18 @@ def extensible(job: Job, own: Walker, parent: Record) -> bool:
     at, length = parent.first + parent.child, parent.length + 1
     return (
         0 < parent.child < parent.paired
+        and (not parent.dense or _is_in_a_frequent_pair(job, own, parent))
         and passes(job, own.status[0].bar, own.candidates[at].support, length + 1)
         and budgets.can_grow(job, own, length, at)
     )
+
+
+@inlined
+def _is_in_a_frequent_pair(job: Job, own: Walker, parent: Record) -> bool:
+    first, least, frequent = parent.pairs + parent.child * (parent.paired + 3), job.settings[0].least, False
+    for pair in range(unsigned(first), unsigned(first + parent.child)):
+        frequent |= own.table.columns[pair] >= least
+    return frequent
 
 
 @inlined
@@ -104,7 +115,10 @@ def _list_candidates(job: Job, own: Walker, parent: Record, frame: Record, suppo
     for place, other in enumerate(picked):
         helps = unmet >= 0 and job.costs[own.candidates[parent.first + other].item, unmet] < 0
         keys[place] = 2 * frame.support * helps - supports[other] if frame.dense else other
-    rows.sort_pairs(keys, picked)
+    if _RANKED[0] <= frame.size <= _RANKED[1]:
+        sort_by_ranking(keys[: frame.size], picked, own.scratch.cursors)
+    else:
+        sort_pairs(keys, picked)
     for place, other in enumerate(picked):
         candidate, earlier = own.candidates[frame.first + place], own.candidates[parent.first + other]
         candidate.item, candidate.at, candidate.support = earlier.item, earlier.at, supports[other]

@@ -70,7 +70,8 @@ def _rarest_first(found: Itemsets, ids: Ids, crew: Crew) -> tuple[Ids, Ints, Ids
     rarity[ids] = np.arange(len(ids))[::-1]
     rarities = (np.sort(row_of_cell(found.offsets) * len(ids) + rarity[found.item_ids]) % len(ids)).astype(np.int32)
     rarest = rarities[found.offsets[:-1]].astype(np.int64)
-    order, (offsets, rarities) = sort(rarest, Ragged(found.offsets.copy(), rarities), len(ids), crew)
+    itemsets = Ragged(found.offsets.copy(), rarities)
+    order, (offsets, rarities) = crew.run(lambda: sort(rarest, itemsets, len(ids)), "Counting supports")
     return order, offsets, len(ids) - 1 - rarities
 
 

@@ -4,7 +4,7 @@ Each frame lists the earlier ones that hold its prefix. Those found since it ope
 """
 
 from ufim.engine.compiling import inlined, kernel
-from ufim.engine.rows import sort_pairs
+from ufim.engine.short_sorts import sort_pairs
 from ufim.engine.state import Covers, Record, Records, Scratch
 from ufim.model.arrays import Ints
 

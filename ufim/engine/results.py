@@ -1,11 +1,10 @@
-"""Recording results as the search finds them, and unfolding the record into itemsets."""
+"""Recording results as the search finds them."""
 
 import numpy as np
 
-from ufim.engine.compiling import entry, inlined, kernel, signed, unsigned
-from ufim.engine.sorting import Ragged
+from ufim.engine.compiling import inlined, kernel
 from ufim.engine.state import Records, Walker
-from ufim.model.arrays import Floats, Ids, Ints
+from ufim.model.arrays import Ints
 from ufim.model.tolerances import rank_of_bits
 
 _rank_of_bits = inlined(rank_of_bits)
@@ -51,40 +50,3 @@ def _keep_best(heap: Ints, statuses: Records, newcomer: int) -> None:
     heap[place] = newcomer
     if status.heaped == len(heap):
         status.bar = heap[0]
-
-
-@entry
-def measure_log(log: Records, bar: int) -> tuple[int, int]:
-    """How many itemsets of the log reach the bar, and how many items they hold."""
-    count = cells = 0
-    for line in log:
-        kept = (line.support > 0) & (merit(line.support, line.level + 1) >= bar)
-        count += kept
-        cells += kept * (line.level + 1)
-    return count, cells
-
-
-@entry
-def unfold(
-    log: Records, bar: int, ids: Ids, path: Ints, itemsets: Ragged, cell: int, supports: Floats, keys: Ints
-) -> None:
-    """Write those itemsets from `cell` on, each with rising ids, and with a key that rises in result order.
-
-    `path` keeps the ids sorted, each with its level in the low bits.
-    """
-    count = length = 0
-    for line in log:
-        kept, carried = 0, signed(ids[line.item]) << 32 | line.level
-        for place in range(length):
-            earlier = path[place]
-            stays = earlier & 0xFFFFFFFF < line.level
-            path[unsigned(kept)] = min(earlier, carried)
-            carried = max(earlier, carried) if stays else carried
-            kept += stays
-        path[kept], length = carried, kept + 1
-        if line.support > 0 and merit(line.support, length) >= bar:
-            for place in range(length):
-                itemsets.ids[unsigned(cell + place)] = path[place] >> 32
-            supports[count], keys[count] = line.support, -merit(line.support, length)
-            count, cell = count + 1, cell + length
-            itemsets.offsets[count] = cell

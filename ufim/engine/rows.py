@@ -1,8 +1,7 @@
 """Kernels on sparse projections. Each reads the spans `first` to `last` of a table."""
 
-from typing import Any
-
 from ufim.engine.compiling import entry, inlined, prefetch, signed, unsigned
+from ufim.engine.short_sorts import sort_pairs
 from ufim.engine.state import Indices, Scratch, Table
 from ufim.model.arrays import Floats, Ids, Ints
 
@@ -97,22 +96,9 @@ def forget_tally(scratch: Scratch, seen: int) -> None:
 @inlined
 def _fetch_ahead(source: Table, span: int, last: int) -> None:
     ahead = unsigned(min(signed(span) + _AHEAD, last - 1))
-    prefetch(source.items, source.starts[ahead])
-    prefetch(source.chances, source.starts[ahead])
-    prefetch(source.chances, source.ends[ahead])
-
-
-@inlined
-def sort_pairs(keys: Any, values: Any) -> None:
-    """Shell's sort, by rising key, of as many as there are values. On a short row it is a plain insertion sort."""
-    gap = unsigned(1)
-    while 13 * signed(gap) < len(values):
-        gap = unsigned(3 * signed(gap) + 1)
-    while gap:
-        for next_one in range(gap, unsigned(len(values))):
-            key, value, place = keys[next_one], values[next_one], next_one
-            while place >= gap and keys[place - gap] > key:
-                keys[place], values[place] = keys[place - gap], values[place - gap]
-                place -= gap
-            keys[place], values[place] = key, value
-        gap //= unsigned(3)
+    start, end = signed(source.starts[ahead]), signed(source.ends[ahead])
+    prefetch(source.items, start)
+    prefetch(source.items, end)
+    prefetch(source.chances, start)
+    prefetch(source.chances, (start + end) >> 1)
+    prefetch(source.chances, end)

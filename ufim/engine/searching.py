@@ -1,17 +1,17 @@
 """A search from start to end: prepare the root, walk it on every core, and gather the results."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from ufim.engine import results, state
+from ufim.engine import state
 from ufim.engine.layout import Census, take_census
+from ufim.engine.listing import listed
 from ufim.engine.root import Root
-from ufim.engine.sorting import Ragged, sort
-from ufim.engine.state import Walker
 from ufim.engine.threads import Crew
 from ufim.engine.walking import walk
-from ufim.model.arrays import Floats, offsets_of
+from ufim.model.arrays import Floats
 from ufim.model.errors import TooManyItemsets, UfimError
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
@@ -20,7 +20,12 @@ from ufim.model.task import Task
 _FIRST_GUESS = 24
 _MANY, _STEP = 800, 8
 _JUST_BELOW = 1 - 1e-8
-_LISTING = "Listing the itemsets"
+
+
+class _Walked(NamedTuple):
+    logs: list[state.Records]
+    found: int
+    bar: int
 
 
 def search(task: Task, progress: Progress = silent) -> Itemsets:
@@ -61,10 +66,10 @@ def _best(task: Task, census: Census, crew: Crew, top: int, estimating: bool = F
     guesses = [supports[k - 1] * _JUST_BELOW for k in sorted({min(_FIRST_GUESS, top), top}) if k <= len(supports)]
     for least in [*guesses, task.least_support]:
         root = Root(task, census, crew, least, top, narrows=True)
-        walkers = _walk(root, crew, crew.size if estimating else 1)
-        if sum(walker.status[0].found for walker in walkers) >= top:
+        walked = _walk(root, crew, crew.size if estimating else 1)
+        if walked.found >= top:
             break
-    return _gather(task, root, walkers, crew)
+    return _gather(task, root, walked, crew)
 
 
 def _extrapolated(supports: Floats, top: int) -> float:
@@ -75,41 +80,34 @@ def _extrapolated(supports: Floats, top: int) -> float:
     return max(supports[-1] * math.exp(-later * doublings * trend ** (doublings / 2)) * _JUST_BELOW, math.ulp(0))
 
 
-def _walk(root: Root, crew: Crew, threads: int) -> list[Walker]:
+def _walk(root: Root, crew: Crew, threads: int) -> _Walked:
     job, settings = root.job, root.settings[0]
     walkers = [root.new_walker() for _ in range(threads)]
+    logs = []
 
     def run(index: int) -> None:
-        while not walk(job, walkers[index]):
-            walkers[index] = state.with_room(walkers[index], bool(settings.maximal))
+        status = walkers[index].status[0]
+        while not walk(job, walker := walkers[index]):
+            if status.wanted_log > len(walker.log):
+                logs.append(walker.log[: status.logged])
+                walker = state.with_new_log(walker)
+            walkers[index] = state.with_room(walker, bool(settings.maximal))
+        logs.append(walker.log[: status.logged])
 
-    def count() -> tuple[float, str]:
+    def count() -> int:
         found = sum(int(walker.status[0].found) for walker in walkers)
         if found > settings.limit:
             raise TooManyItemsets(int(settings.limit))
-        return job.finished.sum() / max(1, len(job.finished)), f"Mining: {found:,} itemsets so far"
+        return found
 
-    crew.map(run, range(threads), count)
-    count()
-    return walkers
+    def doing() -> tuple[float, str]:
+        return job.finished.sum() / max(1, len(job.finished)), f"Mining: {count():,} itemsets so far"
+
+    crew.map(run, range(threads), doing)
+    return _Walked(logs, count(), max(walker.status[0].bar for walker in walkers))
 
 
-def _gather(task: Task, root: Root, walkers: list[Walker], crew: Crew) -> Itemsets:
-    bar = max(walker.status[0].bar for walker in walkers)
-    logs = [(walker.log[: walker.status[0].logged], bar) for walker in walkers]
-    sizes = np.array(crew.map(lambda log: results.measure_log(*log), logs, _LISTING))
-    counts, cells = offsets_of(sizes[:, 0]), offsets_of(sizes[:, 1])
-    unsorted = Ragged(np.zeros(counts[-1] + 1, np.int64), np.empty(cells[-1], np.int32))
-    supports, keys = np.empty(counts[-1]), np.empty(counts[-1], np.int64)
-
-    def unfold(part: int) -> None:
-        path, at = np.empty(root.longest + 1, np.int64), counts[part]
-        rest = Ragged(unsorted.offsets[at:], unsorted.ids)
-        results.unfold(*logs[part], root.ids, path, rest, cells[part], supports[at:], keys[at:])
-
-    crew.map(unfold, range(len(logs)), _LISTING)
-    walkers.clear()  # their memory is needed now
-    logs.clear()
-    order, itemsets = sort(keys, unsorted, len(task.db.items), crew)
-    found, top = Itemsets(task, *itemsets, supports.take(order)), root.settings[0].top
+def _gather(task: Task, root: Root, walked: _Walked, crew: Crew) -> Itemsets:
+    itemsets, supports = listed(walked.logs, walked.bar, root, len(task.db.items), crew)
+    found, top = Itemsets(task, *itemsets, supports), root.settings[0].top
     return found[:top] if 0 < top < len(found) else found

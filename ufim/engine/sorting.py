@@ -1,21 +1,15 @@
-"""Itemsets sorted by a key and then by their ids, on every core."""
+"""Itemsets sorted by a key and then by their ids."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ufim.engine.compiling import entry, inlined, prefetch, signed, unsigned
-from ufim.engine.rows import sort_pairs
-from ufim.engine.threads import Crew
+from ufim.engine.compiling import entry, inlined, kernel, prefetch, signed, unsigned
+from ufim.engine.short_sorts import sort_pairs
 from ufim.model.arrays import Ids, Ints
-from ufim.model.itemsets import Itemsets
-from ufim.model.progress import Progress, silent
-from ufim.model.tolerances import support_rank
 
 _FEW = 24
 _MOST_BITS = 11
-_PART_SIZE = (1 << 13, 1 << 20)
 
 
 class Ragged(NamedTuple):
@@ -23,49 +17,15 @@ class Ragged(NamedTuple):
     ids: Ids
 
 
-def in_order(found: Itemsets, progress: Progress = silent) -> Itemsets:
-    """`found.in_order()`, for millions."""
-    keys = found.lengths - support_rank(found.expected_support) * (found.lengths.max(initial=0) + 1)
-    with Crew(progress) as crew:
-        return found.take(sort(keys, Ragged(found.offsets, found.item_ids), len(found.items), crew)[0])
-
-
-def sort(keys: Ints, itemsets: Ragged, n_items: int, crew: Crew) -> tuple[Ids, Ragged]:
-    """Where each itemset came from, and the sorted itemsets. Each thread takes one range of keys."""
-    order, result = np.empty(len(keys), np.int32), Ragged(np.zeros_like(itemsets.offsets), np.empty_like(itemsets.ids))
-    sample = np.sort(keys[:: len(keys) // 1024 + 1])
-    parts = max(min(crew.size, len(keys) // _PART_SIZE[0]), len(keys) // _PART_SIZE[1], 1)
-    cuts = [
-        np.iinfo(np.int64).min,
-        *sample[np.arange(1, parts) * len(sample) // parts].tolist(),
-        np.iinfo(np.int64).max,
-    ]
-
-    def sort_part(bounds: tuple[int, int]) -> None:
-        work = np.empty_like(keys)  # only this part of it is ever touched
-        first, last, cell = _select(keys, itemsets.offsets, *bounds, work, order)
-        part, stack = slice(first, last), np.empty(((last - first) // 2 + 1, 3), np.int32)
-        spare = np.empty_like(work[part]), np.empty_like(order[part]), np.empty((1 << _MOST_BITS) + 1, np.int64)
-        _sort(work[part], order[part], itemsets, max(n_items, 1).bit_length(), stack, *spare)
-        _copy(itemsets, order[part], result.offsets[first + 1 :], result.ids, cell)
-
-    crew.map(sort_part, pairwise(cuts), "Sorting the itemsets")
+def sort(keys: Ints, itemsets: Ragged, n_items: int) -> tuple[Ids, Ragged]:
+    """Where each itemset came from, and the sorted itemsets. It uses up the keys."""
+    order, stack = np.arange(len(keys), dtype=np.int32), np.empty((len(keys) // 2 + 1, 3), np.int32)
+    spare = np.empty_like(keys), np.empty_like(order), np.empty(1 << _MOST_BITS, np.int64)
+    _sort(keys, order, itemsets, max(n_items, 1).bit_length(), stack, *spare)
+    del stack, spare
+    result = Ragged(np.zeros_like(itemsets.offsets), np.empty(itemsets.offsets[-1] - itemsets.offsets[0], np.int32))
+    _copy(itemsets, order, result)
     return order, result
-
-
-@entry
-def _select(keys: Ints, offsets: Ints, low: int, high: int, work: Ints, order: Ids) -> tuple[int, int, int]:
-    """Move the keys from `low` up to `high` to where they will end up. Returns that stretch, and its first cell."""
-    first = last = cell = 0
-    for row in range(len(keys)):
-        first, last = first + (keys[row] < low), last + (keys[row] < high)
-        cell += (keys[row] < low) * (offsets[row + 1] - offsets[row])
-    end = first
-    for row in range(len(keys)):
-        if end < last:
-            work[unsigned(end)], order[unsigned(end)] = keys[row], row
-            end += (low <= keys[row]) & (keys[row] < high)
-    return first, last, cell
 
 
 @entry
@@ -94,29 +54,37 @@ def _sort(
 
 @inlined
 def _deal(keys: Ints, rows: Ids, spare_keys: Ints, spare_rows: Ids, counts: Ints) -> tuple[int, int]:
-    """Sort by `(key - lowest) >> shift`, and return those two."""
+    """Sort by `(key - lowest) >> shift`, which has two digits, and return those two numbers."""
     if len(keys) <= _FEW:
         sort_pairs(keys, rows)
         return 0, 0
     lowest = highest = keys[0]
     for place in range(len(keys)):
         lowest, highest = min(lowest, keys[place]), max(highest, keys[place])
-    shift = 0
-    while (highest - lowest) >> shift >= min(len(keys) // 2, 1 << _MOST_BITS):
+    bits = shift = 0
+    while bits < _MOST_BITS and 2 << bits <= len(keys):
+        bits += 1
+    while (highest - lowest) >> shift >= 1 << 2 * bits:
         shift += 1
-    piles = ((highest - lowest) >> shift) + 1
-    for pile in range(piles + 1):
-        counts[pile] = 0
-    for place in range(len(keys)):
-        spare_keys[place], spare_rows[place] = keys[place], rows[place]
-        counts[unsigned(((keys[place] - lowest) >> shift) + 1)] += 1
-    for pile in range(piles):
-        counts[pile + 1] += counts[pile]
-    for place in range(len(keys)):
-        pile = unsigned((spare_keys[place] - lowest) >> shift)
-        keys[unsigned(counts[pile])], rows[unsigned(counts[pile])] = spare_keys[place], spare_rows[place]
-        counts[pile] += 1
+    if highest > lowest:
+        _scatter(keys, rows, spare_keys, spare_rows, lowest, shift, counts[: 1 << bits])
+        _scatter(spare_keys[: len(keys)], spare_rows, keys, rows, lowest, shift + bits, counts[: 1 << bits])
     return lowest, shift
+
+
+@kernel
+def _scatter(keys: Ints, rows: Ids, to_keys: Ints, to_rows: Ids, lowest: int, shift: int, counts: Ints) -> None:
+    """A stable sort by one digit, which has as many values as there are counts."""
+    counts[:] = 0
+    for place in range(len(keys)):
+        counts[unsigned((keys[place] - lowest) >> shift & len(counts) - 1)] += 1
+    end = 0
+    for digit in range(len(counts)):
+        counts[digit], end = end, end + counts[digit]
+    for place in range(len(keys)):
+        digit = unsigned((keys[place] - lowest) >> shift & len(counts) - 1)
+        to_keys[unsigned(counts[digit])], to_rows[unsigned(counts[digit])] = keys[place], rows[place]
+        counts[digit] += 1
 
 
 @inlined
@@ -134,11 +102,12 @@ def _next_keys(keys: Ints, rows: Ids, itemsets: Ragged, compared: int, id_bits: 
 
 
 @entry
-def _copy(itemsets: Ragged, order: Ids, ends: Ints, ids: Ids, end: int) -> None:
+def _copy(itemsets: Ragged, order: Ids, target: Ragged) -> None:
+    end = 0
     for place in range(len(order)):
         prefetch(itemsets.offsets, order[min(place + 16, len(order) - 1)])
         prefetch(itemsets.ids, itemsets.offsets[order[min(place + 8, len(order) - 1)]])
         for cell in range(itemsets.offsets[order[place]], itemsets.offsets[order[place] + 1]):
-            ids[unsigned(end)] = itemsets.ids[unsigned(cell)]
+            target.ids[unsigned(end)] = itemsets.ids[unsigned(cell)]
             end += 1
-        ends[place] = end
+        target.offsets[place + 1] = end

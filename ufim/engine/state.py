@@ -1,5 +1,6 @@
 """The memory of a search. Kernels work in these arrays, and return to Python when one must grow."""
 
+import mmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -138,6 +139,16 @@ def aligned(size: int) -> Floats:
     return room[skip : skip + size]
 
 
+def paged(size: int, dtype: Any, is_large: bool = True) -> Any:
+    """Room that takes memory only where it is written, and gives it back when dropped.
+
+    NumPy's own large arrays take it two megabytes at a time, and may keep it.
+    """
+    if not is_large:
+        return np.empty(size, dtype)
+    return np.frombuffer(mmap.mmap(-1, (size + 1) * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY), dtype, size)
+
+
 def empty_table(cells: int, columns: int) -> Table:
     items, starts, ends = (np.empty(cells, np.uint32) for _ in range(3))
     return Table(items, np.empty(cells), starts, ends, np.empty(cells), aligned(columns))
@@ -177,8 +188,15 @@ def new_walker(job: Job, longest: int, rows: int) -> Walker:
     )
 
 
+def with_new_log(walker: Walker) -> Walker:
+    """The walker with an empty log, which will not refer to the full one."""
+    status = walker.status[0]
+    wanted, status.logged, status.logged_length = status.wanted_log - status.logged, 0, 0
+    return walker._replace(log=paged(max(len(walker.log), 4 * wanted), LOG_ENTRY).view(np.recarray))
+
+
 def with_room(walker: Walker, maximal: bool) -> Walker:
-    """The walker with every array at least as long as its status wants."""
+    """The walker with every array but the log at least as long as its status wants."""
     status, table, covers = walker.status[0], walker.table, walker.covers
     frame = walker.frames[status.depth]
     listed = frame.first + frame["size"]  # outside a kernel, `.size` is NumPy's own
@@ -197,7 +215,6 @@ def with_room(walker: Walker, maximal: bool) -> Walker:
         table=Table._make([*cells, columns]),
         candidates=_grown(walker.candidates, status.wanted_candidates, listed),
         hopes=_grown(walker.hopes, status.wanted_candidates, listed),
-        log=_grown(walker.log, status.wanted_log, status.logged),
         covers=covers,
     )
 

@@ -47,3 +47,6 @@ class Crew:
             share, text = (1 - len(pending) / len(futures), doing) if isinstance(doing, str) else doing()
             self._progress(share, _COMPILING if is_compiling() else text)
         return [future.result() for future in futures]
+
+    def run(self, work: Callable[[], Result], doing: str) -> Result:
+        return self.map(lambda _: work(), [None], doing)[0]
