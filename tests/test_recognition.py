@@ -217,12 +217,21 @@ def test_a_column_without_items_among_them_is_refused(cell):
 
 
 @pytest.mark.parametrize("index", [True, False])
-def test_numbers_that_pandas_has_given_a_point_are_refused(index):
-    frame = pd.DataFrame([[5, 9, 12], [9, None, None], [12, 5, None], [7, 9, None]])
-    with pytest.raises(ufim.UfimError, match="would be different items"):
-        baskets(frame.to_csv(index=index))
-    frame = frame.astype("Int64")
-    assert baskets(frame.to_csv(index=index, header=index)) == [{"5", "9", "12"}, {"9"}, {"12", "5"}, {"7", "9"}]
+def test_numbers_that_pandas_has_given_a_point(index):
+    text = pd.DataFrame([dict(enumerate(map(int, row))) for row in NUMBERS]).to_csv(index=index)
+    assert "1,5.0,9.0" in text
+    assert baskets(text) == sets(NUMBERS)
+
+
+def test_quoted_ids_and_empty_rows():
+    db = ufim.read(b'"1","bread","jam"\n"2","jam",""\n"","",""\n"3","tea","bread"\n')
+    assert (list(db.labels), list(map(sorted, db))) == (["1", "2", "3"], [["bread", "jam"], ["jam"], ["bread", "tea"]])
+
+
+def test_a_wide_table_s_totals():
+    table = "id,a,b\nt1,0.9,0.1\nt2,0.8,NA\n"
+    assert list(ufim.read(f"{table}Total,1.7,0.1\n".encode())) == [{"a": 0.9, "b": 0.1}, {"a": 0.8}]
+    assert len(ufim.read(f"{table}Total,0.3,0.1\n".encode())) == 3
 
 
 def test_a_header_s_slots_may_come_in_any_order():

@@ -48,15 +48,6 @@ def stray_column(rows: Rows) -> str | None:
     return None
 
 
-def padded_numbers(rows: Rows) -> str | None:
-    """What is wrong, if some numbered items have gained a point, as pandas writes them in a column with gaps."""
-    cells = {cell for row in rows for cell in row if cell not in _PADDING}
-    pointed = sorted(cell for cell in cells if cell.endswith(".0"))
-    if 0 < len(pointed) < len(cells) and all(cell.removesuffix(".0").isdigit() for cell in cells):
-        return f"{shown(pointed[-1])} and {shown(pointed[-1].removesuffix('.0'))} would be different items."
-    return None
-
-
 def _holds_times(column: Sequence[str]) -> bool:
     return all(map(_TIME.fullmatch, column))
 

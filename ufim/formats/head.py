@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ufim.formats.text import Block
 
 HEAD_LINES = 200
-NOISE = r"^(?:[\s,;\x00]*$|[#%](?:[^,;\t]|$)|@[A-Z]+(?:[=_]|$)|```|sep=.$|[\[\]]$)"
+NOISE = r'^(?:(?:[\s,;\x00]|"")*$|[#%](?:[^,;\t]|$)|@[A-Z]+(?:[=_]|$)|```|sep=.$|[\[\]]$)'
 """A trimmed line that holds no transaction: blank, a comment, SPMF's @ lines, a code fence, Excel's sep= line."""
 
 _LINE = re.compile(r"^.*$", re.MULTILINE)

@@ -85,9 +85,6 @@ def _refuse_what_is_no_item(head: list[Line], dialect: Dialect, heading: Heading
         raise LineError(head[heading.lines - 1].number, f"{problem} {remove}")
     if stray := extra_columns.stray_column(rows):
         raise LineError(body[0].number, f"{stray} {remove}")
-    if mixed := extra_columns.padded_numbers(rows):
-        advice = 'Write whole numbers without a point (in pandas, astype("Int64")), or use format="baskets".'
-        raise UfimError(f"{mixed} {advice}")
 
 
 def _table_layout(table: Sketch, head: list[Line], names: list[str] | None) -> Layout:

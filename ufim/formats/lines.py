@@ -1,7 +1,5 @@
 """Transactions written one to a line, parsed a block of lines at a time."""
 
-import contextlib
-import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -10,9 +8,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ufim.formats.dialects import SUSPECT_NAME, Dialect
+from ufim.formats.dialects import Dialect
 from ufim.formats.errors import LineError
 from ufim.formats.head import NOISE
+from ufim.formats.names import is_doubtful, name_of_token, spmf_names, without_points
 from ufim.formats.text import Block
 from ufim.formats.tokens import ACCEPTED, PARSERS, peeled, row_of
 from ufim.model.arrays import Floats, Ints
@@ -21,9 +20,7 @@ from ufim.model.frames import lookalikes
 from ufim.model.parallel import mapped
 from ufim.model.series import entries_of, new_dictionary
 from ufim.model.times import sortable
-from ufim.model.values import RowError, shown, tidy
-
-_PADDING = ("NaN", "nan")
+from ufim.model.values import RowError, shown
 
 
 @dataclass(frozen=True)
@@ -81,9 +78,10 @@ class LineParser:
         return _Part(numbers, labels, lengths, names.cast(dictionary), chances)
 
     def _database(self, parts: list[_Part]) -> Database:
-        entries = entries_of(parts[0].codes)
-        self._check_names(parts, entries)
-        names = [self._name(entry) or None for entry in entries]
+        tokens = entries_of(parts[0].codes)
+        tokens = tokens if self.trusted else without_points(tokens, self.dialect)
+        self._check_names(parts, tokens)
+        names = [name_of_token(token, self.dialect, self.renamed) for token in tokens]
         db = Database.from_stretches(names, [part.stretch for part in parts], sum(len(part.codes) for part in parts))
         labels = pl.concat([part.labels for part in parts])
         if labels.null_count() < len(labels):
@@ -94,40 +92,13 @@ class LineParser:
             )
         return db.with_notes(*lookalikes(db.items))
 
-    def _name(self, token: str) -> str:
-        name = tidy(token)
-        if name in _PADDING and self.dialect.shape == "baskets":
-            return ""
-        return self.renamed.get(name) or _unquoted(name)
-
-    def _check_names(self, parts: list[_Part], entries: list[str]) -> None:
-        mark, suspect = self.dialect.mark, SUSPECT_NAME[self.dialect.mark]
-
-        def is_doubtful(name: str) -> bool:
-            if mark:
-                return not name or (not name.startswith('"') and bool(suspect.search(name[:300])))
-            if name.startswith('"') and '"' not in name[1:]:
-                return True
-            mixed = self.dialect.separator == " " and not name.startswith('"') and ("," in name or ";" in name)
-            return not self.trusted and (mixed or bool(suspect.search(_unquoted(name)[-300:])))
-
-        doubtful = [name for name in entries if is_doubtful(name.strip())]
+    def _check_names(self, parts: list[_Part], tokens: list[str]) -> None:
+        doubtful = [code for code, token in enumerate(tokens) if is_doubtful(token, self.dialect, self.trusted)]
         for part in parts if doubtful else []:
-            if len(cells := part.codes.cast(pl.String).is_in(doubtful).arg_true()):
-                name = part.codes[cells[0]].strip()
-                advice = "If it is one, put it in quotes." if mark else 'If it is one, use format="baskets".'
+            if len(cells := np.flatnonzero(np.isin(part.codes.to_physical().to_numpy(), doubtful))):
+                name = part.codes[int(cells[0])].strip()
+                advice = (
+                    "If it is one, put it in quotes." if self.dialect.mark else 'If it is one, use format="baskets".'
+                )
                 problem = f"{shown(name)} does not look like an item's name. {advice * bool(name)} {ACCEPTED}"
                 raise LineError(part.lines[row_of(part.lengths, cells[0])], problem)
-
-
-def spmf_names(text: str) -> dict[str, str]:
-    pairs = re.findall(r"^@ITEM=([^=\n]+)=(.+)$", text, re.MULTILINE) if "@" in text else []
-    return {number: tidy(name) for number, name in pairs}
-
-
-def _unquoted(name: str) -> str:
-    if len(name) < 2 or name[0] != name[-1] or name[0] not in "\"'":
-        return name
-    with contextlib.suppress(ValueError):
-        return str(json.loads(name).encode().decode())
-    return name[1:-1].replace('""', '"').strip()

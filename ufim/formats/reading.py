@@ -12,7 +12,8 @@ from ufim.formats.errors import NoTransactions
 from ufim.formats.grids import Grid, fields_of, sketch
 from ufim.formats.head import head_of, opening
 from ufim.formats.layout import SHAPES, TABLES, Layout, check_shape, find_layout
-from ufim.formats.lines import LineParser, spmf_names
+from ufim.formats.lines import LineParser
+from ufim.formats.names import spmf_names
 from ufim.formats.sources import Source, content_of
 from ufim.formats.tables import TableParser, as_lines, cell_name
 from ufim.formats.text import Block, Text

@@ -33,12 +33,14 @@ def regular_piece(grid: Grid, block: Block, chances: Collection[str], numbered: 
     if numbered and (b"+" in data or _has_leading_zeros(data, separator)):
         numbered = ()
     types = dict.fromkeys(chances, pl.Float64()) | dict.fromkeys(numbered, pl.UInt64())
+    gaps = {str(at): "NA" for at, name in enumerate(grid.names) if name in chances}  # as R writes them
     try:
         table = pl.read_csv(
             data,
             has_header=False,
             separator=separator,
             schema={str(at): types.get(name, pl.String) for at, name in enumerate(grid.names)},
+            null_values=gaps if b"N" in data else None,
             quote_char='"' if quoted else None,
             decimal_comma=separator != "," and b"," in data,
         )

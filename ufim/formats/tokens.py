@@ -29,7 +29,7 @@ def peeled(lines: pl.Series, dialect: Dialect) -> tuple[pl.Series, pl.Series]:
     if dialect.lead is not None:
         bodies = lines.str.replace(dialect.lead, "")
         leads = lines.str.strip_suffix(bodies)
-        labels = leads.str.strip_chars_end(' \t,;:=|{["').replace("", None)
+        labels = leads.str.strip_chars_end(' \t,;:=|{["').str.strip_prefix('"').replace("", None)
     if dialect.closing:
         if not bodies.str.ends_with(dialect.closing).all():
             bodies = bodies.str.strip_suffix(",")

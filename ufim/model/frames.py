@@ -23,6 +23,7 @@ from ufim.model.values import RowError, not_a_probability, shown, tidy
 SLOT = r"(?i)(?:(?:item|product|column)s?(?:\(s\))?[ _]?)?\d*"
 """The header of a column that only holds a place in padded baskets: item1, Item 2, 3."""
 
+_TOTAL = r"(?i)(?:grand |column )?(?:total|sum)s?:?"
 _MOST_NAMES_COMPARED = 50_000
 _READ_AS_WIDE = "The table was read as wide, with a column for each item. If it is long, name item= and transaction=."
 
@@ -61,11 +62,21 @@ def _is_slot(column: pl.Series) -> bool:
     return column.null_count() == len(column) or bool(np.isinf(numbers(column.drop_nulls().head(20))).any())
 
 
+def _ends_in_totals(frame: pl.DataFrame, columns: Columns, values: list[Floats]) -> bool:
+    """Whether the last row is called a total, and adds up the others as closely as a spreadsheet would show it."""
+    names = [str(frame[name][-1]).strip() for name in columns.named if len(frame) > 1]
+    if not any(re.fullmatch(_TOTAL, name) for name in names):
+        return False
+    return all(np.isclose(np.nansum(each[:-1]), np.nan_to_num(each[-1]), rtol=0.01, atol=0.05) for each in values)
+
+
 def _wide(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str]) -> Database:
     items = [name for name in frame.columns if name not in columns.named]
     names = [clean(name) for name in items]
     check_names(names)
     values = [numbers(frame[name]) for name in items]
+    if _ends_in_totals(frame, columns, values):
+        return _wide(frame[:-1], columns, clean).with_notes("The last row holds the columns' totals, and is skipped.")
 
     def stretch(first: int, end: int) -> tuple[Ints, Ints, Floats]:
         matrix = np.array([each[first:end] for each in values]).reshape(len(items), end - first).T.ravel()
