@@ -34,11 +34,11 @@ def header(title: str, summary: str) -> DeltaGenerator:
     return row.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center", width="content")
 
 
-def chart(figure: Any, key: str, **options: Any) -> Any:
-    """Show a figure from `ufim.figures`. `options` go to `st.plotly_chart`."""
+def chart(figure: Any, key: str) -> None:
+    """Show a figure from `ufim.figures`."""
     # Plotly's toolbar can offer to send a chart to its cloud, so its buttons are listed, not inherited.
     config = {"displaylogo": False, "modeBarButtons": [["toImage", "resetScale2d"]]}
-    return st.plotly_chart(figure, key=key, config=config, **options)
+    st.plotly_chart(figure, key=key, config=config)
 
 
 def apologise(error: Exception) -> bool:

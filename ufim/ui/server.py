@@ -45,7 +45,7 @@ MIDDLEWARE = [Middleware(same_origin_only)]
 
 
 def _warm_up() -> None:
+    import_module("pandas")  # which the first table would otherwise wait for
     from ufim.engine import warm_up
 
     warm_up()
-    import_module("pandas")  # which the first table would otherwise wait for
