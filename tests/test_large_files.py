@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 import ufim
 from ufim.formats import LineError
 from ufim.model import cells, keys
+from ufim.model.parallel import mapped
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -93,6 +94,15 @@ def test_a_path_that_can_be_read_only_once(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     threading.Thread(target=pipe.write_text, args=["a:0.5\n" * 40], daemon=True).start()
     assert list(ufim.read(pipe)) == [{"a": 0.5}] * 40
+
+
+def test_abandoned_work_is_not_waited_for():
+    release, finished = threading.Event(), []
+    results = mapped(lambda job: job and finished.append(release.wait(20)), range(2))
+    next(results)
+    results.close()
+    assert not finished
+    release.set()
 
 
 def test_keys_whose_hashes_collide_stay_apart(monkeypatch):

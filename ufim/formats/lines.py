@@ -64,7 +64,7 @@ class LineParser:
             raise RowError(error.line, error.problem) from None
 
     def _parse_block(self, block: Block, dictionary: pl.Categorical) -> _Part:
-        lines = pl.Series([block.data]).cast(pl.String).str.split("\n").explode().str.strip_chars()
+        lines = block.as_series().str.split("\n").explode().str.strip_chars()
         kept = ~lines.str.contains(NOISE)
         numbers = block.first_line + np.flatnonzero(kept.to_numpy())
         try:

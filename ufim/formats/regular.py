@@ -2,19 +2,18 @@
 
 from array import array
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
 
 from ufim.formats.grids import Grid
 from ufim.formats.text import Block
-from ufim.model.series import first_improper
 
 WHOLE_NUMBER = r"^(?:0|[1-9][0-9]{0,17})$"
 """A name that loses nothing as a number, and is far faster to compare as one."""
 
-_CACHED_BYTES = 1 << 17
+_CACHED_BYTES = 1 << 19
 
 Piece = tuple[pl.DataFrame, Sequence[int]]
 """Some rows, and each one's line."""
@@ -25,12 +24,12 @@ def regular_piece(grid: Grid, block: Block, chances: Collection[str], numbered: 
 
     The columns in `chances` must hold plain probabilities, and come as numbers. Those in `numbered` may come so.
     """
-    data, separator, quoted = block.data.lstrip(b"\n"), grid.separator, b'"' in block.data
-    first_line = block.first_line + len(block.data) - len(data)
+    data, separator, quoted = block.data.lstrip(b"\r\n"), grid.separator, b'"' in block.data
+    first_line = block.first_line + block.data.count(b"\n", 0, len(block.data) - len(data))
     if separator == " " and b"  " in data:
         return None
     characters = np.frombuffer(data, np.uint8)
-    if numbered and (b"+" in data or _has_leading_zeros(data, separator)):
+    if numbered and (b"+" in data or _has_leading_zeros(characters, separator)):
         numbered = ()
     types = dict.fromkeys(chances, pl.Float64()) | dict.fromkeys(numbered, pl.UInt64())
     gaps = {str(at): "NA" for at, name in enumerate(grid.names) if name in chances}  # as R writes them
@@ -48,11 +47,12 @@ def regular_piece(grid: Grid, block: Block, chances: Collection[str], numbered: 
         return None
     # Polars fills up short rows, and may join lines at a stray quote. Counting shows that it did neither.
     lines: Sequence[int] = range(first_line, block.next_line + (not data.endswith(b"\n")))
-    if len(lines) != len(table) or (quoted and _has_padded_quotes(table, characters)):
+    if len(lines) != len(table) or (quoted and b" " in data and _has_padded_quotes(table, characters)):
         return None
     separators = np.count_nonzero(characters == ord(separator))
     if table.to_series(-1).has_nulls():
-        filled = np.diff(np.flatnonzero(np.r_[True, characters == ord("\n"), True]))[: len(table)] > 1
+        starts = np.r_[0, np.flatnonzero(characters[:-1] == ord("\n")) + 1]
+        filled = (characters[starts] != ord("\n")) & (characters[starts] != ord("\r"))
         table, lines = table.filter(filled), array("q", (first_line + np.flatnonzero(filled)).tobytes())
     expected = (table.width - 1) * len(table)
     if quoted and (separators != expected or table.to_series(-1).has_nulls()):
@@ -61,7 +61,7 @@ def regular_piece(grid: Grid, block: Block, chances: Collection[str], numbered: 
         return None
     named = {}
     for name, column in zip(grid.names, table, strict=True):
-        if name in chances and first_improper(column.to_numpy()) is not None:
+        if name in chances and _leaves_range(column):
             return None
         if name:
             named[name] = column.cast(pl.String).fill_null("") if column.has_nulls() and name not in chances else column
@@ -70,21 +70,34 @@ def regular_piece(grid: Grid, block: Block, chances: Collection[str], numbered: 
     return pl.DataFrame(named), lines
 
 
+def _leaves_range(chances: pl.Series) -> bool:
+    return cast(float, chances.min() or 0) < 0 or cast(float, chances.max() or 0) > 1
+
+
 def _texts(table: pl.DataFrame) -> list[pl.Series]:
     return [column for column in table if column.dtype == pl.String]
 
 
-def _has_leading_zeros(data: bytes, separator: str) -> bool:
+def _has_leading_zeros(characters: Any, separator: str) -> bool:
     """Whether any cell may be like 007, which is another name than 7. The 09 of a time or a date is not."""
-    padded = np.frombuffer(b"\n%b\n\n" % data, np.uint8)
-    for start in range(0, len(data), _CACHED_BYTES):
-        some = padded[start : start + _CACHED_BYTES + 3]
-        before, first, second, third = some[:-3], some[1:-2], some[2:-1], some[3:]
-        after_a_gap = (before <= ord('"')) | (before == ord(separator))  # a line feed, a tab, a space or a quote
-        suspect = after_a_gap & (first == ord("0")) & (second - np.uint8(ord("0")) < 10)
-        if suspect.any() and not np.isin(third[suspect], list(b":/.-")).all():
-            return True
+    if characters[:2].tobytes().isdigit() and characters[0] == ord("0"):
+        return True
+    for start in range(0, len(characters), _CACHED_BYTES):
+        some = characters[start : start + _CACHED_BYTES + 3]
+        before, first, second, third = some[:-2], some[1:-1], some[2:], some[3:]
+        suspect = before <= ord('"')  # a line feed, a tab, a space or a quote
+        suspect |= before == ord(separator)
+        suspect &= first == ord("0")
+        suspect &= _is_among(second, "0", "9")
+        if suspect.any():
+            suspect[:-1] &= (third != ord(":")) > _is_among(third, "-", "/")
+            if suspect[:_CACHED_BYTES].any():
+                return True
     return False
+
+
+def _is_among(characters: Any, first: str, last: str) -> Any:
+    return characters - np.uint8(ord(first)) <= ord(last) - ord(first)
 
 
 def _has_padded_quotes(table: pl.DataFrame, characters: Any) -> bool:

@@ -1,13 +1,14 @@
-"""Text, decoded a block of whole lines at a time. No copy of the whole is ever made."""
+"""Text, read a block of whole lines at a time. No copy of the whole is ever made."""
 
 import codecs
 import io
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property, partial
 
 import numpy as np
+import polars as pl
 
 from ufim.formats.errors import LineError
 from ufim.model.errors import UfimError
@@ -19,8 +20,9 @@ BLOCK_BYTES = 1 << 21
 _ENCODING_ADVICE = 'Save the file as UTF-8, or name its encoding with encoding=, such as "cp1252" or "utf-16".'
 
 
-class Block(NamedTuple):
-    """Lines that end in a line feed, except for a text's last. They are held as UTF-8, which is what Polars parses."""
+@dataclass(frozen=True)
+class Block:
+    """Lines that end in LF or CRLF, except for a text's last. They stay UTF-8 bytes, which is what Polars parses."""
 
     data: bytes
     first_line: int
@@ -28,22 +30,38 @@ class Block(NamedTuple):
 
     @classmethod
     def of(cls, data: bytes, first_line: int) -> "Block":
-        return cls(data, first_line, first_line + int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))))
+        characters = np.frombuffer(data, np.uint8)
+        is_line_feed = characters == ord("\n")
+        if b"\r" in data and (data.endswith(b"\r") or ((characters[:-1] == ord("\r")) > is_line_feed[1:]).any()):
+            return cls.of(b"\n".join([*data.splitlines(), *[b""] * data.endswith((b"\r", b"\n"))]), first_line)
+        return cls(data, first_line, first_line + int(np.count_nonzero(is_line_feed)))
 
     @classmethod
     def joined(cls, blocks: Sequence["Block"]) -> "Block":
-        if not blocks:
-            return cls.of(b"", 1)
+        if len(blocks) < 2:
+            return blocks[0] if blocks else cls(b"", 1, 1)
         return cls(b"".join([block.data for block in blocks]), blocks[0].first_line, blocks[-1].next_line)
 
-    @property
+    @cached_property
     def text(self) -> str:
-        return self.data.decode()
+        """With every line ending in a line feed alone."""
+        try:
+            return io.IncrementalNewlineDecoder(None, translate=True).decode(self.data.decode(), final=True)
+        except UnicodeDecodeError as error:
+            raise _not_text(self.first_line + self.data.count(b"\n", 0, error.start), "UTF-8") from None
+
+    def as_series(self) -> pl.Series:
+        """One string, whose lines keep their ends."""
+        try:
+            return pl.Series([self.data]).cast(pl.String)
+        except pl.exceptions.ComputeError:
+            return pl.Series([self.text])  # which says where the bytes are wrong
 
     def since(self, start: int) -> "Block":
-        """What follows so many characters."""
-        passed = self.text[:start].encode()
-        return Block(self.data[len(passed) :], self.first_line + passed.count(b"\n"), self.next_line)
+        """The lines from this place in `text` on."""
+        passed = self.text.count("\n", 0, start)
+        rest = self.data.split(b"\n", passed)[-1] if start < len(self.text) else b""
+        return Block(rest, self.first_line + passed, self.next_line)
 
 
 @dataclass(frozen=True)
@@ -56,7 +74,7 @@ class Text:
 
     @classmethod
     def of(cls, data: bytes, encoding: str | None = None) -> "Text":
-        return cls(lambda: io.BytesIO(data), len(data), encoding)
+        return cls(partial(io.BytesIO, data), len(data), encoding)
 
     def blocks(self, progress: Progress = silent) -> Generator[Block, None, None]:
         with self.open() as file:
@@ -67,26 +85,13 @@ class Text:
 
 def blocks_of(stream: io.BufferedIOBase, encoding: str | None) -> Iterator[Block]:
     """Each line is given as soon as it has arrived whole."""
-    encoding = encoding or "UTF-8"
-    decoder, line = _decoder(encoding), 1
-    unfinished: list[bytes] = []
-    while True:
-        data = stream.read1(BLOCK_BYTES)
-        try:
-            recoded = _recoded(data, decoder, encoding)
-        except UnicodeError as error:
-            raise _not_text(line + data.count(b"\n", 0, getattr(error, "start", 0)), encoding) from None
-        if line == 1:
-            recoded = recoded.removeprefix(codecs.BOM_UTF8)
-            if recoded.count(b"\0", 0, 100) > len(recoded[:100]) / 3:
-                raise _not_text(line, encoding)
-        end = recoded.rfind(b"\n") + 1 if data else len(recoded)
-        if end or (not data and any(unfinished)):
-            yield (block := Block.of(b"".join([*unfinished, memoryview(recoded)[:end]]), line))
-            unfinished, line = [], block.next_line
-        if not data:
-            return
-        unfinished.append(recoded[end:])
+    chunks: Iterator[bytes] = iter(partial(stream.read1, BLOCK_BYTES), b"")
+    line = 1
+    for data in _whole_lines(_recoded(chunks, encoding) if encoding else chunks):
+        if line == 1 and data.count(b"\0", 0, 100) > len(data[:100]) / 3:
+            raise _not_text(line, encoding or "UTF-8")
+        yield (block := Block.of(data.removeprefix(codecs.BOM_UTF8), line))
+        line = block.next_line
 
 
 def kept_in(taken: list[Block], blocks: Iterable[Block]) -> Iterator[Block]:
@@ -96,18 +101,30 @@ def kept_in(taken: list[Block], blocks: Iterable[Block]) -> Iterator[Block]:
         yield block
 
 
-def _decoder(encoding: str) -> io.IncrementalNewlineDecoder:
+def _whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    unfinished: list[bytes] = []
+    for chunk in chunks:
+        if end := chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1:
+            yield b"".join([*unfinished, memoryview(chunk)[:end]])
+            unfinished = []
+        unfinished.append(chunk[end:])
+    if any(unfinished):
+        yield b"".join(unfinished)
+
+
+def _recoded(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
     try:
         "".encode(encoding)
-        return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
     except (LookupError, ValueError):
         raise UfimError(f"There is no encoding {shown(encoding)}. {_ENCODING_ADVICE}") from None
-
-
-def _recoded(data: bytes, decoder: io.IncrementalNewlineDecoder, encoding: str) -> bytes:
-    held, text = decoder.getstate(), decoder.decode(data, final=not data)
-    is_unchanged = encoding == "UTF-8" and b"\r" not in data and held == decoder.getstate() == (b"", 0)
-    return data if is_unchanged else text.encode()
+    line = 1
+    try:
+        for text in codecs.iterdecode(chunks, encoding):
+            yield text.encode()
+            line += text.count("\n")
+    except UnicodeError as error:
+        before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+        raise _not_text(line + before.count(b"\n"), encoding) from None
 
 
 def _not_text(line: int, encoding: str) -> LineError:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from ufim.formats.dialects import EMPTY, Dialect
-from ufim.model.arrays import Floats, Ints, offsets_of
+from ufim.model.arrays import Floats, Ints, count_before, offsets_of
 from ufim.model.series import first_improper, numbers
 from ufim.model.values import RowError, not_a_probability, shown
 
@@ -96,13 +96,13 @@ def _tidy_pairs(bodies: pl.Series, dialect: Dialect) -> Parsed | None:
         tabbed = np.frombuffer(text, np.uint8)
         text = (tabbed + (tabbed == ord("\t")) * np.uint8(ord(" ") - ord("\t"))).tobytes()  # faster than replace
     characters = np.frombuffer(text, np.uint8)
-    ends = np.flatnonzero(characters == ord(separator))
+    is_end = characters == ord(separator)
+    ends_before = count_before(is_end, offsets_of(bodies.str.len_bytes().to_numpy() + 1))
     if dialect.mark == "(":  # as a carriage return, the closing bracket becomes part of the row's end
-        if (characters[ends - 1] != ord(")")).any():
+        closes = np.r_[is_end[1:], False] & (characters == ord(")"))
+        if np.count_nonzero(closes) != ends_before[-1]:
             return None
-        characters = characters.copy()
-        characters[ends - 1] = ord("\r")
-        text = characters.tobytes()
+        text = (characters - closes * np.uint8(ord(")") - ord("\r"))).tobytes()
     try:
         schema = {"name": pl.String, "chance": pl.Float64}
         names, read = pl.read_csv(
@@ -110,8 +110,8 @@ def _tidy_pairs(bodies: pl.Series, dialect: Dialect) -> Parsed | None:
         )
     except (pl.exceptions.PolarsError, OSError):  # Polars takes a start like "x^" for compressed data
         return None
-    lengths = np.diff(np.searchsorted(ends, offsets_of(bodies.str.len_bytes().to_numpy() + 1)))
-    whole = len(bodies) and len(names) == len(ends) and not names.has_nulls() and b'"' not in text
+    lengths = np.diff(ends_before)
+    whole = len(bodies) and len(names) == ends_before[-1] and not names.has_nulls() and b'"' not in text
     return (lengths, names, chances) if whole and _first_bad(chances := read.to_numpy()) is None else None
 
 

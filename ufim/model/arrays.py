@@ -16,6 +16,18 @@ def offsets_of(lengths: NDArray[np.integer]) -> Ints:
     return offsets
 
 
+def count_before(mask: Mask, places: Ints) -> Ints:
+    """How many are true before each place. It counts 64 at a time.
+
+    >>> count_before(np.arange(200) % 2 == 0, np.array([0, 1, 64, 65, 200])).tolist()
+    [0, 1, 32, 33, 100]
+    """
+    words = np.zeros(len(mask) // 64 + 1, "<u8")
+    words.view(np.uint8)[: (len(mask) + 7) // 8] = np.packbits(mask, bitorder="little")
+    below = (np.uint64(1) << (places & 63).astype(np.uint64)) - np.uint64(1)
+    return offsets_of(np.bitwise_count(words))[places >> 6] + np.bitwise_count(words[places >> 6] & below)
+
+
 def row_of_cell(offsets: Ints) -> Ints:
     """The row that each cell of the flat array belongs to."""
     return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))

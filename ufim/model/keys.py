@@ -2,16 +2,17 @@
 
 import operator
 from functools import reduce
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from ufim.model.arrays import Ids, Ints
+from ufim.model.arrays import Ids, Ints, Mask
 from ufim.model.cells import Column
 from ufim.model.parallel import by_parts
 from ufim.model.series import as_text
 
-_CACHED_BITS = 18
+_CACHED_BITS, _MOST_SLOTS = 18, 1 << 30
 _GOLDEN = 0x9E3779B97F4A7C15  # a product with it spreads rising numbers evenly
 
 
@@ -24,11 +25,21 @@ def run_starts(columns: list[pl.Series]) -> Ints:
 
     def starts(part: slice) -> Ints:
         first = max(part.start, 1)
-        windows = [column[first - 1 : part.stop].rechunk() for column in columns]
-        changes = reduce(operator.or_, (window[1:].ne_missing(window[:-1]) for window in windows))
-        return changes.arg_true().to_numpy() + np.int64(first)
+        return first + np.flatnonzero(reduce(operator.or_, (_changes(each[first - 1 : part.stop]) for each in columns)))
 
     return np.concatenate([np.zeros(min(len(columns[0]), 1), np.int64), *by_parts(starts, len(columns[0]))])
+
+
+def _changes(values: pl.Series) -> Mask:
+    if _is_whole(values):
+        numbers = values.to_numpy()
+        return numbers[1:] != numbers[:-1]
+    values = values.rechunk()
+    return values[1:].ne_missing(values[:-1]).to_numpy()
+
+
+def _is_whole(values: pl.Series) -> bool:
+    return values.dtype in (pl.Int32, pl.UInt32, pl.Int64, pl.UInt64) and not values.has_nulls()
 
 
 def transactions_of(keys: pl.DataFrame) -> tuple[Ids, pl.DataFrame]:
@@ -61,50 +72,51 @@ def labels_of(keys: pl.DataFrame) -> pl.Series | None:
 
 def _numbered(keys: pl.DataFrame, seed: int = 0) -> tuple[Ids, pl.DataFrame]:
     """Each row's place among the distinct rows, and those, in order of appearance."""
-    is_exact = keys.width == 1 and keys.dtypes[0] in (pl.Int64, pl.UInt64) and not keys.to_series().has_nulls()
-    hashes = keys.to_series() if is_exact else pl.concat(by_parts(lambda part: keys[part].hash_rows(seed), len(keys)))
-    places, firsts = _grouped(hashes)
-    if len(firsts) == len(keys):
-        return np.arange(len(keys), dtype=np.int32), keys
-    is_first, place_of_group = np.zeros(len(keys), bool), np.empty(len(firsts), np.int32)
+    size, is_exact = len(keys), keys.width == 1 and _is_whole(keys.to_series())
+    numbers = keys.to_series() if is_exact else pl.concat(by_parts(lambda part: keys[part].hash_rows(seed), size))
+    places, n_slots = _slots(numbers)
+    firsts = np.full(n_slots, size, np.int32)
+    np.minimum.at(firsts, places, np.arange(size, dtype=np.int32))
+    is_first = np.zeros(size + 1, bool)
     is_first[firsts] = True
-    place_of_group[places[is_first]] = np.arange(len(firsts))
-    distinct = keys.filter(is_first).rechunk()
+    rows = np.flatnonzero(is_first[:-1])
+    if len(rows) == size:
+        return rows.astype(np.int32), keys
+    place_of_slot, distinct = firsts, keys.filter(is_first[:-1]).rechunk()
+    place_of_slot[places[rows]] = np.arange(len(rows))
 
     def settle(part: slice) -> bool:
-        places[part] = place_of_group.take(places[part])
+        places[part] = place_of_slot.take(places[part])
         return is_exact or distinct[places[part]].equals(keys[part])
 
-    return (places, distinct) if all(by_parts(settle, len(keys))) else _numbered(keys, seed + 1)
+    return (places, distinct) if all(by_parts(settle, size)) else _numbered(keys, seed + 1)
 
 
-def _grouped(numbers: Column, attempt: int = 0) -> tuple[Ids, Ints]:
-    """Each number's group of equal ones, and where each group first appears. Five times as fast as a group-by.
+def _slots(numbers: Column, attempt: int = 1) -> tuple[Ids, int]:
+    """For each number a slot that only its equals share, and how many slots there are. A group-by takes far longer.
 
-    The first number that falls in a slot of a table wins it. Those that differ from their slot's winner try again.
+    Close numbers are their own slots. Others fall in a table, and those that do not stay there try again.
     """
-    size = len(numbers)
-    bits = max(size.bit_length() - 2, min(size.bit_length() + 1, _CACHED_BITS))
-    spread = np.uint64(pow(_GOLDEN, attempt + 1, 1 << 64))
-    groups, winners = np.empty(size, np.int32), np.full(1 << bits, size, np.int32)
+    size, slots = len(numbers), np.empty(len(numbers), np.int32)
+    least, most = (int(numbers.min()), int(numbers.max())) if size else (0, 0)
+    if most - least <= min(2 * size, _MOST_SLOTS):
+        by_parts(lambda part: np.subtract(np.asarray(numbers[part]), least, out=slots[part], casting="unsafe"), size)
+        return slots, most - least + 1
+    bits = min(size.bit_length(), max(size.bit_length() - 2, _CACHED_BITS))
+    table, spread = np.empty(1 << bits, np.uint64), np.uint64(pow(_GOLDEN, attempt, 1 << 64))
 
     def fall(part: slice) -> None:
-        groups[part] = np.asarray(numbers[part]).view(np.uint64) * spread >> np.uint64(64 - bits)
+        some = np.asarray(numbers[part]).astype(np.uint64, copy=False)
+        slots[part] = own = (some * spread >> np.uint64(64 - bits)).view(np.int64)
+        table[own] = some
 
-    by_parts(fall, size)
-    np.minimum.at(winners, groups, np.arange(size, dtype=np.int32))
-    is_first = np.zeros(size + 1, bool)
-    is_first[winners] = True
-    firsts = np.flatnonzero(is_first[:-1])
-    won, winners[groups[firsts]] = np.asarray(numbers[firsts]), np.arange(len(firsts))
-
-    def lose(part: slice) -> tuple[Ints, Ints]:
-        groups[part], some = winners.take(groups[part]), np.asarray(numbers[part])
-        lost = np.flatnonzero(won.take(groups[part]) != some)
+    def lose(part: slice) -> tuple[Ints, Any]:
+        some = np.asarray(numbers[part]).astype(np.uint64, copy=False)
+        lost = np.flatnonzero(table.take(slots[part]) != some)
         return part.start + lost, some.take(lost)
 
+    by_parts(fall, size)
     losers, left = map(np.concatenate, zip(*by_parts(lose, size), strict=True))
-    if len(losers):
-        later_groups, later_firsts = _grouped(left, attempt + 1)
-        groups[losers], firsts = later_groups + len(firsts), np.r_[firsts, losers[later_firsts]]
-    return groups, firsts
+    later, n_later = _slots(left, attempt + 1)
+    slots[losers] = len(table) + later
+    return slots, len(table) + n_later

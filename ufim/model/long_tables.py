@@ -1,5 +1,6 @@
 """A table with a row for each item of a transaction, turned into a database."""
 
+import math
 import operator
 from collections.abc import Callable
 from dataclasses import replace
@@ -73,6 +74,8 @@ def _probabilities(frame: pl.DataFrame, item: str, probability: str | None) -> t
     if not probability:
         return np.broadcast_to(1.0, len(frame)), False
     values = frame[probability]
+    if values.dtype == pl.Float64 and first_improper(np.array([values.min(), values.max()], float)) is None:
+        return values, values.has_nulls() or math.isnan(values.sum())
 
     def checked(part: slice) -> tuple[pl.Series, bool]:
         some = numbers(values[part])
@@ -80,7 +83,7 @@ def _probabilities(frame: pl.DataFrame, item: str, probability: str | None) -> t
             name, value = frame[item][part.start + bad], values[part.start + bad]
             stray = f"{shown(value)} is no probability, and has no item. If this row holds totals or units, remove it."
             raise RowError(part.start + bad, stray if is_absent(name) else not_a_probability(name, value))
-        return values[part] if values.dtype == pl.Float64 else pl.Series(some), bool(np.isnan(some.sum()))
+        return pl.Series(some), bool(np.isnan(some.sum()))
 
     parts, gaps = zip(*by_parts(checked, len(frame)), strict=True)
     return pl.concat(parts), any(gaps)

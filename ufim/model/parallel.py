@@ -26,7 +26,7 @@ def mapped(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Resul
     if len(first) < 2:
         yield from map(work, first)
         return
-    threads = min(_MOST_THREADS, os.cpu_count() or 1)
+    threads = min(_MOST_THREADS, (os.cpu_count() or 1) + 1)  # one is often waiting, for Polars or the interpreter
     pool = ThreadPoolExecutor(threads)
     running: deque[Future[Result]] = deque()
     try:
@@ -37,7 +37,8 @@ def mapped(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Resul
         while running:
             yield running.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        # After an error, the garbage collector may run this on any thread, where waiting could deadlock.
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def by_parts(work: Callable[[slice], Result], n_rows: int) -> list[Result]:

@@ -97,7 +97,7 @@ def numbers(values: pl.Series) -> Floats:
     texts = as_text(values)
     if texts.head(50).str.contains(",", literal=True).any():
         texts = texts.str.replace(",", ".", literal=True)
-    plain = _percentages(texts) if texts.head(50).str.ends_with("%").any() else texts.cast(pl.Float64, strict=False)
+    plain = _plain_numbers(texts)
     if plain.null_count() == texts.null_count():
         return plain.to_numpy()
     odd = (plain.is_null() & (texts != "")).arg_true()
@@ -111,10 +111,12 @@ def numbers(values: pl.Series) -> Floats:
     return result
 
 
-def _percentages(texts: pl.Series) -> pl.Series:
-    read = texts.str.strip_suffix("%").cast(pl.Float64, strict=False)
+def _plain_numbers(texts: pl.Series) -> pl.Series:
+    """Null where a text needs a closer look."""
+    if not all(some.str.ends_with("%").all() for some in (texts.head(1), texts)):
+        return texts.cast(pl.Float64, strict=False)
     # Polars would multiply by 0.01, which rounds differently.
-    return pl.Series(read.to_numpy() / np.where(texts.str.ends_with("%").fill_null(False), 100, 1), nan_to_null=True)
+    return pl.Series(texts.str.head(-1).cast(pl.Float64, strict=False).to_numpy() / 100, nan_to_null=True)
 
 
 def first_improper(chances: Floats) -> int | None:

@@ -34,7 +34,8 @@ def sortable(keys: pl.Series) -> pl.Series:
         return keys.fill_nan(None) if keys.dtype.is_float() else keys
     texts = as_text(keys).str.strip_chars().replace("", None)
     for kind in (pl.Int64, pl.Float64):
-        if (numbers := texts.cast(kind, strict=False)).null_count() == texts.null_count():
+        may_fit = not texts.drop_nulls().head(1).cast(kind, strict=False).has_nulls()
+        if may_fit and (numbers := texts.cast(kind, strict=False)).null_count() == texts.null_count():
             return sortable(numbers)
     readings = [times for times in _readings(texts) if times.null_count() == texts.null_count()]
     return readings[0] if readings and all(readings[0].equals(other) for other in readings) else texts
