@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 
 import ufim
 
@@ -39,6 +40,13 @@ def workloads(folder: Path | None) -> Iterator[Workload]:
 
 def uncertain(db: ufim.Database, lowest: float) -> ufim.Database:
     return db.with_probabilities(np.random.default_rng(1).uniform(lowest, 1, len(db.item_ids)).round(2))
+
+
+def long_table(db: ufim.Database) -> pl.DataFrame:
+    """The cells, with each transaction's items in no order."""
+    rows = np.repeat(np.arange(len(db)), db.lengths)
+    frame = pl.DataFrame({"transaction": rows, "item": db.item_ids, "probability": db.probabilities})
+    return frame[np.argsort(rows + np.random.default_rng(0).random(len(rows)))]
 
 
 def timed(work: Callable[..., Any], *args: Any, rounds: int = 3, **keywords: Any) -> tuple[float, Any]:
