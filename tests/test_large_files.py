@@ -28,6 +28,10 @@ def small_blocks():
         yield
 
 
+def labels(db):
+    return [db.label(row) for row in range(len(db))]
+
+
 NUMBERS = st.integers(0, 9).map(str)
 NAMES = NUMBERS | st.sampled_from(["007", "07", "+7", "-7", "7.0", "1" * 25, "crème", "牛奶", "a,b", 'x"\n' * 30 + "y"])
 CHANCES = st.sampled_from([0, 0.05, 0.5, 1])
@@ -56,7 +60,7 @@ def test_a_long_table(numbered, named, in_order, ending, quoting, encoding):
         return ufim.read(text.replace("\n", ending).encode(encoding or "utf-8"), encoding=encoding)
 
     db = read(text)
-    assert list(zip(db.labels, db, strict=True)) == list(expected.items())
+    assert list(zip(labels(db), db, strict=True)) == list(expected.items())
     assert db.items == tuple(sorted({row[1] for row in rows if row}))
     for bad in ("1,2,7\n", "1,2\n", '1,"2,1\n', ",2,1\n"):
         with pytest.raises(LineError, match=f"Line {text.count(chr(10)) + 1}:"):
@@ -79,7 +83,7 @@ def test_an_odd_row_changes_nothing(odd):
     db = ufim.read(
         "".join(["tid,item,p\n", *rows[:50], odd, *rows[50:]]).encode(), progress=lambda *at: shares.append(at[0])
     )
-    assert (list(db), db.items, list(db.labels)) == (list(plain), plain.items, list(plain.labels))
+    assert (list(db), db.items, labels(db)) == (list(plain), plain.items, labels(plain))
     assert shares == sorted(shares)
     assert len(set(shares)) > 10
 

@@ -10,7 +10,7 @@ import numpy as np
 from ufim.model.arrays import Floats, Ids, Ints, offsets_of, spanned
 from ufim.model.parallel import by_parts, mapped
 
-_CELLS_PER_STRETCH = 1 << 16  # small enough to be sorted within the processor's cache
+_CELLS_PER_STRETCH = 1 << 17  # small enough to be sorted within the processor's cache
 _WINDOW = 256  # NumPy sorts up to so many numbers in vector registers, without a branch
 
 Column = Any

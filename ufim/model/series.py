@@ -95,9 +95,11 @@ def numbers(values: pl.Series) -> Floats:
     if values.dtype.is_numeric() or values.dtype in (pl.Boolean, pl.Null):
         return values.cast(pl.Float64).to_numpy()
     texts = as_text(values)
-    if texts.head(50).str.contains(",", literal=True).any():
+    first = "".join(filter(None, texts.head(50).to_list()))
+    if "," in first:
         texts = texts.str.replace(",", ".", literal=True)
-    plain = _plain_numbers(texts)
+    are_percentages = "%" in first and texts.str.ends_with("%").all()
+    plain = _hundredths(texts) if are_percentages else texts.cast(pl.Float64, strict=False)
     if plain.null_count() == texts.null_count():
         return plain.to_numpy()
     odd = (plain.is_null() & (texts != "")).arg_true()
@@ -111,10 +113,7 @@ def numbers(values: pl.Series) -> Floats:
     return result
 
 
-def _plain_numbers(texts: pl.Series) -> pl.Series:
-    """Null where a text needs a closer look."""
-    if not all(some.str.ends_with("%").all() for some in (texts.head(1), texts)):
-        return texts.cast(pl.Float64, strict=False)
+def _hundredths(texts: pl.Series) -> pl.Series:
     # Polars would multiply by 0.01, which rounds differently.
     return pl.Series(texts.str.head(-1).cast(pl.Float64, strict=False).to_numpy() / 100, nan_to_null=True)
 
