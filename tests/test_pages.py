@@ -95,6 +95,7 @@ def test_a_session_that_streamlit_keeps_holds_no_data(page, name, view):
         ("constraints", "Lattice", "never visited"),
         ("constraints", "Strategies", "Each found"),
         ("maximal", "Estimate or exact", "precision"),
+        ("maximal", "Expected or probable", "frequent by both"),
         ("streams", "Approximate or exact", "truly frequent"),
     ],
 )

@@ -25,6 +25,8 @@ def definitions_view(data: Dataset, top: Any, room: Any) -> None:
     keywords = minsup_and_tau(data, room)
     count, tau = keywords.values()
     show_equivalent(top, data, keywords)
+    if not asked_for("definitions", data.db, (count, tau), "It mines the data by both definitions."):
+        return
     results = mined(data.db, {"min_count": count}, "maximal-expected"), mined(data.db, keywords, "maximal-frequent")
     compared = run(
         "maximal-definitions", results, lambda progress: two_definitions(results[0], reporting(results[1], progress))
