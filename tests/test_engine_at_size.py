@@ -11,7 +11,8 @@ from scipy.stats import binom, poisson_binom
 
 import ufim
 from tests import oracle
-from ufim.engine import supports
+from ufim.engine import listing, supports
+from ufim.engine.sorting import sort
 from ufim.engine.tails import undecided_means
 from ufim.model.distribution import probabilistic_support, support_distribution
 from ufim.model.maximal import maximal_among
@@ -191,13 +192,23 @@ def test_a_search_goes_on_after_its_arrays_grow(shape, monkeypatch):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_a_result_of_many_piles_is_in_order(shape, monkeypatch):
-    monkeypatch.setattr("ufim.engine.listing._PILE_SIZE", 40)
-    monkeypatch.setattr("ufim.engine.listing._LARGE", 0)
+    monkeypatch.setattr("ufim.engine.piles._PILE_SIZE", 40)
+    monkeypatch.setattr("ufim.engine.listing.LARGE", 0)
     db, _, min_count = made(shape)
     found = ufim.mine(db, min_count=min_count)
     assert_same(found, frequent(shape))
     assert list(found) == list(found.in_order()) == list(pickle.loads(pickle.dumps(found)))
     assert list(ufim.mine(db, top=len(found) // 2)) == list(found[: len(found) // 2])
+
+
+@pytest.mark.parametrize(("items", "max_len"), [(11, None), (130, 2)])
+def test_ties_are_split_between_piles_by_their_names(items, max_len, monkeypatch):
+    monkeypatch.setattr("ufim.engine.piles._PILE_SIZE", 40)
+    sizes = []
+    monkeypatch.setattr(listing, "sort", lambda keys, *rest: sizes.append(len(keys)) or sort(keys, *rest))
+    found = ufim.mine(ufim.Database.from_transactions([range(items)]), min_count=1, max_len=max_len)
+    assert list(found) == sorted(found, key=lambda names: (len(names), names))
+    assert max(sizes) < 300 < np.bincount(found.lengths).max()
 
 
 @pytest.mark.parametrize("threads", [1, 5])

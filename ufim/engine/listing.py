@@ -6,9 +6,9 @@ Each itemset is unfolded straight into its pile, a stretch of the result. Each p
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ufim.engine.compiling import entry, signed, unsigned
+from ufim.engine.piles import LARGE, LISTING, Labels, piles_of
 from ufim.engine.results import merit
 from ufim.engine.root import Root
 from ufim.engine.sorting import Ragged, sort
@@ -18,27 +18,23 @@ from ufim.model.arrays import Floats, Ids, Ints, offsets_of
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
 
-Piles = NDArray[np.int16]
-
-_PILE_SIZE, _MOST_PILES, _SAMPLES_PER_PILE = 1 << 14, 129, 32
-_LARGE = 1 << 20
-_LISTING, _SORTING = "Listing the itemsets", "Sorting the itemsets"
+_SORTING = "Sorting the itemsets"
 
 
 def listed(logs: list[Records], bar: int, root: Root, n_items: int, crew: Crew) -> tuple[Ragged, Floats]:
-    """The itemsets that reach the bar, and their supports. Each log is taken out of `logs` as soon as it is read."""
-    cuts, is_large = _cuts(logs, bar), sum(map(len, logs)) > _LARGE
-    piles = [paged(len(log), np.int16, is_large) for log in logs]
-    sizes = np.zeros((len(logs), len(cuts) + 1, 2), np.int64)
-    crew.map(lambda at: _deal(logs[at], bar, cuts, piles[at], sizes[at]), range(len(logs)), _LISTING)
+    """The itemsets that reach the bar, up to any `top`, and their supports. Each log is dropped once it is read."""
+    is_large, top = sum(map(len, logs)) > LARGE, root.settings[0].top
+    labels, sizes = piles_of(logs, bar, root, crew)
+    if top:  # the piles past it are never unfolded
+        sizes = sizes[:, : np.searchsorted(sizes[..., 0].sum(axis=0).cumsum(), top) + 1]
     first_rows, first_cells = (offsets_of(each.ravel()) for each in sizes.T)  # by pile, and then by log
     itemsets = Ragged(paged(first_rows[-1] + 1, np.int64, is_large), paged(first_cells[-1], np.int32, is_large))
     itemsets.offsets[0], supports = 0, paged(first_rows[-1], np.float64, is_large)
 
     def unfold(at: int) -> None:
         cursors = np.stack([first_rows[at : -1 : len(logs)], first_cells[at : -1 : len(logs)]], axis=1)
-        _unfold(logs[at], piles[at], root.ids, np.empty(root.longest + 1, np.int64), cursors, itemsets, supports)
-        logs[at] = piles[at] = None
+        _unfold(logs[at], labels[at], root.ids, np.empty(root.longest + 1, np.int64), cursors, itemsets, supports)
+        logs[at], labels[at] = None, labels[at][:0].copy()
 
     def sort_pile(bounds: tuple[int, int]) -> None:
         offsets, own_supports = itemsets.offsets[bounds[0] : bounds[1] + 1], supports[slice(*bounds)]
@@ -46,9 +42,10 @@ def listed(logs: list[Records], bar: int, root: Root, n_items: int, crew: Crew) 
         itemsets.ids[offsets[0] : offsets[-1]], own_supports[:] = ordered.ids, own_supports.take(order)
         offsets[1:-1] = offsets[0] + ordered.offsets[1:-1]
 
-    crew.map(unfold, range(len(logs)), _LISTING)
+    crew.map(unfold, range(len(logs)), LISTING)
     crew.map(sort_pile, pairwise(first_rows[:: len(logs)].tolist()), _SORTING)
-    return itemsets, supports
+    size = min(top or len(supports), len(supports))
+    return Ragged(itemsets.offsets[: size + 1], itemsets.ids[: itemsets.offsets[size]]), supports[:size]
 
 
 def in_order(found: Itemsets, progress: Progress = silent) -> Itemsets:
@@ -57,17 +54,6 @@ def in_order(found: Itemsets, progress: Progress = silent) -> Itemsets:
     with Crew(progress) as crew:
         order, _ = crew.run(lambda: sort(keys, itemsets, len(found.items)), _SORTING)
     return found.take(order)
-
-
-def _cuts(logs: list[Records], bar: int) -> Ints:
-    """The least key of each pile but the first, from a sample."""
-    lines = sum(map(len, logs))
-    n_piles = min(lines // _PILE_SIZE + 1, _MOST_PILES)
-    step = lines // (n_piles * _SAMPLES_PER_PILE) + 1
-    sample = np.concatenate([np.asarray(log)[::step] for log in logs])
-    keys = _keys(sample["support"].copy(), sample["level"] + np.int64(1))
-    keys = np.sort(keys[(sample["support"] > 0) & (-keys >= bar)])
-    return keys[np.arange(1, n_piles) * len(keys) // n_piles] if len(keys) else keys
 
 
 def _keys(supports: Floats, lengths: Ints) -> Ints:
@@ -83,21 +69,8 @@ def _fill_keys(supports: Floats, lengths: Ints) -> None:
 
 
 @entry
-def _deal(log: Records, bar: int, cuts: Ints, piles: Piles, sizes: Ints) -> None:
-    """Find each line's pile, or −1 if it is no result, and count each pile's itemsets and cells."""
-    for at, line in enumerate(log):
-        key, pile = -merit(line.support, line.level + 1), 0
-        for cut in range(len(cuts)):  # in vector registers, this beats a binary search
-            pile += cuts[cut] <= key
-        kept = (line.support > 0) & (-key >= bar)
-        piles[at] = pile if kept else -1
-        sizes[unsigned(pile), 0] += kept
-        sizes[unsigned(pile), 1] += kept * (line.level + 1)
-
-
-@entry
 def _unfold(
-    log: Records, piles: Piles, ids: Ids, path: Ints, cursors: Ints, itemsets: Ragged, supports: Floats
+    log: Records, labels: Labels, ids: Ids, path: Ints, cursors: Ints, itemsets: Ragged, supports: Floats
 ) -> None:
     """Write each result, with rising ids, at its pile's next row and cell.
 
@@ -113,8 +86,8 @@ def _unfold(
             carried = max(earlier, carried) if stays else carried
             kept += stays
         path[kept], length = carried, kept + 1
-        if piles[at] >= 0:
-            pile = unsigned(piles[at])
+        if 0 <= labels[at] < len(cursors):
+            pile = unsigned(labels[at])
             row, cell = cursors[pile, 0], cursors[pile, 1]
             cursors[pile, 0], cursors[pile, 1] = row + 1, cell + length
             for place in range(length):

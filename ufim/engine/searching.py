@@ -109,5 +109,4 @@ def _walk(root: Root, crew: Crew, threads: int) -> _Walked:
 
 def _gather(task: Task, root: Root, walked: _Walked, crew: Crew) -> Itemsets:
     itemsets, supports = listed(walked.logs, walked.bar, root, len(task.db.items), crew)
-    found, top = Itemsets(task, *itemsets, supports), root.settings[0].top
-    return found[:top] if 0 < top < len(found) else found
+    return Itemsets(task, *itemsets, supports)
