@@ -314,6 +314,11 @@ def test_workbooks():
     assert list(ufim.read(workbook([["a:0.9 b:0.5"], ["b:1 c:0.25"], ["a:0.5"]]))) == UNCERTAIN
 
 
+def test_a_row_of_na_is_a_transaction():
+    assert list(read("a,b\n0.5,NA\n0.1,0.2\nNA,NA\n")) == [{"a": 0.5}, {"a": 0.1, "b": 0.2}, {}]
+    assert list(read("tid,a,b\nt1,0.5,NA\nt2,NA,NA\n")) == [{"a": 0.5}, {}]
+
+
 def test_the_item_column_may_come_first():
     assert list(read("product,invoice\nbread,1\n,\nmilk,1\n")) == [{"bread": 1, "milk": 1}]
 

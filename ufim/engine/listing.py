@@ -34,7 +34,7 @@ def listed(logs: list[Records], bar: int, root: Root, n_items: int, crew: Crew) 
     def unfold(at: int) -> None:
         cursors = np.stack([first_rows[at : -1 : len(logs)], first_cells[at : -1 : len(logs)]], axis=1)
         _unfold(logs[at], labels[at], root.ids, np.empty(root.longest + 1, np.int64), cursors, itemsets, supports)
-        logs[at], labels[at] = None, labels[at][:0].copy()
+        logs[at] = labels[at] = np.empty(0, np.int16)
 
     def sort_pile(bounds: tuple[int, int]) -> None:
         offsets, own_supports = itemsets.offsets[bounds[0] : bounds[1] + 1], supports[slice(*bounds)]

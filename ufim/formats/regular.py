@@ -32,14 +32,13 @@ def regular_piece(grid: Grid, block: Block, chances: Collection[str], numbered: 
     if numbered and (b"+" in data or _has_leading_zeros(characters, separator)):
         numbered = ()
     types = dict.fromkeys(chances, pl.Float64()) | dict.fromkeys(numbered, pl.UInt64())
-    gaps = {str(at): "NA" for at, name in enumerate(grid.names) if name in chances}  # as R writes them
     try:
         table = pl.read_csv(
             data,
             has_header=False,
             separator=separator,
             schema={str(at): types.get(name, pl.String) for at, name in enumerate(grid.names)},
-            null_values=gaps if b"N" in data else None,
+            null_values=_gaps(grid, chances) if b"N" in data else None,
             quote_char='"' if quoted else None,
             decimal_comma=separator != "," and b"," in data,
         )
@@ -68,6 +67,12 @@ def regular_piece(grid: Grid, block: Block, chances: Collection[str], numbered: 
         elif column.null_count() < len(table):
             return None
     return pl.DataFrame(named), lines
+
+
+def _gaps(grid: Grid, chances: Collection[str]) -> dict[str, str]:
+    """R writes NA. In a table of probabilities alone it stays text, or a row of it would pass for an empty line."""
+    has_names = any(name and name not in chances for name in grid.names)
+    return {str(at): "NA" for at, name in enumerate(grid.names) if has_names and name in chances}
 
 
 def _leaves_range(chances: pl.Series) -> bool:
