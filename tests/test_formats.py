@@ -319,6 +319,18 @@ def test_a_row_of_na_is_a_transaction():
     assert list(read("tid,a,b\nt1,0.5,NA\nt2,NA,NA\n")) == [{"a": 0.5}, {}]
 
 
+@pytest.mark.parametrize("gap", ["NA", "NaN", "-", "#N/A"])
+@pytest.mark.parametrize("chance", [0.5, 1])
+def test_a_wide_table_of_mostly_gaps(gap, chance):
+    text = "bread,milk,jam\nx,_,_\n_,x,_\n_,_,x\nx,_,_\n".replace("x", str(chance)).replace("_", gap)
+    assert list(read(text)) == [{item: chance} for item in ("bread", "milk", "jam", "bread")]
+
+
+def test_r_pads_baskets_with_a_bare_na():
+    text = '"","V1","V2","V3"\n"1","bread","NA",NA\n"2","jam",NA,NA\n"3","tea","jam","bread"\n'
+    assert list(map(sorted, read(text))) == [["NA", "bread"], ["jam"], ["bread", "jam", "tea"]]
+
+
 def test_the_item_column_may_come_first():
     assert list(read("product,invoice\nbread,1\n,\nmilk,1\n")) == [{"bread": 1, "milk": 1}]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from ufim.formats.grids import Sketch
 from ufim.model.columns import lists_items, part_of
 from ufim.model.frames import SLOT
-from ufim.model.values import number_of
+from ufim.model.values import MISSING, number_of
 
 _JUDGED_COLUMNS, _JUDGED_ROWS = 30, 40
 _ROWS_TO_SHOW_VOCABULARIES = 6
@@ -78,7 +78,10 @@ def _numbers_head_chances(table: Sketch) -> bool:
 
 
 def _word_heads_numbers(name: str, column: list[str]) -> bool:
-    return bool(name) and not _is_number(name) and _mostly(map(_is_number, column[:_JUDGED_ROWS]))
+    """In a wide table, most cells may say NA or hold a dash."""
+    filled = [cell for cell in column if cell.lower() not in MISSING][:_JUDGED_ROWS]
+    holds_numbers = _mostly(map(_is_number, column[:_JUDGED_ROWS])) or _mostly(map(_is_chance, filled))
+    return bool(name) and not _is_number(name) and holds_numbers
 
 
 def _have_own_values(columns: list[list[str]], n_rows: int) -> bool:

@@ -11,7 +11,7 @@ import polars as pl
 from ufim.formats.dialects import Dialect
 from ufim.formats.errors import LineError
 from ufim.formats.head import NOISE
-from ufim.formats.names import is_doubtful, name_of_token, spmf_names, without_points
+from ufim.formats.names import before_export, is_doubtful, name_of_token, spmf_names
 from ufim.formats.text import Block
 from ufim.formats.tokens import ACCEPTED, PARSERS, peeled, row_of
 from ufim.model.arrays import Floats, Ints
@@ -79,7 +79,7 @@ class LineParser:
 
     def _database(self, parts: list[_Part]) -> Database:
         tokens = entries_of(parts[0].codes)
-        tokens = tokens if self.trusted else without_points(tokens, self.dialect)
+        tokens = tokens if self.trusted else before_export(tokens, self.dialect)
         self._check_names(parts, tokens)
         names = [name_of_token(token, self.dialect, self.renamed) for token in tokens]
         db = Database.from_stretches(names, [part.stretch for part in parts], sum(len(part.codes) for part in parts))

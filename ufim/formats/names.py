@@ -24,12 +24,15 @@ def name_of_token(token: str, dialect: Dialect, renamed: Mapping[str, str]) -> s
     return renamed.get(name) or _unquoted(name) or None
 
 
-def without_points(tokens: list[str], dialect: Dialect) -> list[str]:
-    """Numbered items as they were before pandas wrote 5.0 for 5, which it does in the columns that have gaps."""
+def before_export(tokens: list[str], dialect: Dialect) -> list[str]:
+    """The tokens of baskets, without what pandas and R do to them when they pad the short ones."""
     if dialect.shape != "baskets" or dialect.separator == " ":
         return tokens
+    bare = [token for token in tokens if not token.startswith('"')]
+    if bare == ["NA"] and len(tokens) > 2:  # R quotes every name, and no gap
+        return ["" if token == "NA" else token for token in tokens]
     cells = [token.strip(' "') for token in tokens]
-    numbers = [cell.removesuffix(".0") for cell in cells]
+    numbers = [cell.removesuffix(".0") for cell in cells]  # pandas writes 5.0 for 5 in the columns that have gaps
     are_numbered = all(number.isdigit() or number in _PADDING for number in numbers) and set(numbers) - {"0", "1"}
     return numbers if are_numbered and numbers != cells and any(map(str.isdigit, cells)) else tokens
 
