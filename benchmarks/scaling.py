@@ -20,12 +20,15 @@ def _megabytes(field: str) -> float:
     return int(re.findall(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
 
 
-def _measured(work: Callable[..., Any], *args: Any, **keywords: Any) -> tuple[str, Any]:
-    """Seconds, and how far the resident memory rose above where it started."""
+def _measured(work: Callable[..., Any], *args: Any, rounds: int = 3, **keywords: Any) -> tuple[str, Any]:
+    """The best seconds, and how far the resident memory rose above where it started in the first round."""
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = _megabytes("VmRSS")
     seconds, result = timed(work, *args, rounds=1, **keywords)
-    return f"{seconds:.2f} s, {_megabytes('VmHWM') - before:,.0f} MB", result
+    rise = _megabytes("VmHWM") - before
+    for _ in range(rounds - 1):
+        seconds = min(seconds, timed(work, *args, rounds=1, **keywords)[0])
+    return f"{seconds:.3f} s, {rise:,.0f} MB", result
 
 
 def one_file(path: Path) -> str:
@@ -38,7 +41,7 @@ def one_file(path: Path) -> str:
 
 def one_folder(path: Path) -> str:
     warm_up()
-    mining, found = _measured(ufim.mine_folder, path, min_support=MIN_SUPPORT)
+    mining, found = _measured(ufim.mine_folder, path, rounds=1, min_support=MIN_SUPPORT)
     return f"| {len(list(path.iterdir()))} | {mining} | {len(found):,} | {found.work['candidates']:,} |"
 
 

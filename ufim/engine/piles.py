@@ -47,7 +47,7 @@ def piles_of(logs: list[Records], bar: int, root: Root, crew: Crew) -> Piles:
         return np.ascontiguousarray(sample[:, np.lexsort(sample[::-1])[ranks]])
 
     # Lines out of their context have true keys, but not true starts. Those only matter where a tie spans piles.
-    cuts = cuts_from([places(log[::step].copy()) for log in logs]) if n_piles > 1 else np.empty((2, 0), np.int64)
+    cuts = cuts_from([places(log[::step].copy()) for log in logs])
     if len(set(cuts[0])) < cuts.shape[1]:
         cuts = cuts_from(crew.map(lambda log: places(log)[:, ::step].copy(), logs, LISTING))
     labels = [paged(len(log), np.int16, lines > LARGE) for log in logs]
