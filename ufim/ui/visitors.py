@@ -14,6 +14,8 @@ from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 _SWEEP_SECONDS = 1
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8
 
 
 @dataclass
@@ -37,6 +39,8 @@ def belongings() -> dict[str, Any]:
 
 
 async def sweep() -> None:
+    if _GLIBC:  # which would give each thread an arena, and never trims the end of any but the first
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
     # Past its full time to live, Streamlit hides a session even from close_session.
     patience = st.get_option("server.disconnectedSessionTTL") / 2
     closed = False
@@ -66,5 +70,5 @@ def close_departed(runtime: Runtime, visitors: dict[str, Visitor], now: float, p
 
 def _return_memory() -> None:
     gc.collect()
-    if platform.libc_ver()[0] == "glibc":  # which otherwise keeps what each thread has freed
-        ctypes.CDLL(None).malloc_trim(0)
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
