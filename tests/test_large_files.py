@@ -15,6 +15,7 @@ import ufim
 from ufim.formats import LineError
 from ufim.model import cells, keys
 from ufim.model.parallel import mapped
+from ufim.model.series import numbers
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -91,6 +92,13 @@ def test_an_odd_row_changes_nothing(odd):
 def test_percentages_equal_their_quotients():
     text = "tid,item,p\n" + "".join(f"{n},a,{n / 10}%\n" for n in range(1, 300)) + "300,a,0.5\n"
     assert ufim.read(text.encode()).probabilities.tolist() == [*(n / 10 / 100 for n in range(1, 300)), 0.5]
+
+
+@pytest.mark.parametrize("copies", [1, 100])
+def test_odd_numbers_read_alike_among_few_and_many(copies):
+    texts = ["0.5", " 0.25 ", "0,75", "5 %", "yes", "", None, "n/a", "abc"] * copies
+    expected = [0.5, 0.25, 0.75, 0.05, 1, np.nan, np.nan, np.nan, np.inf] * copies
+    assert np.array_equal(numbers(pl.Series(texts)), expected, equal_nan=True)
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")

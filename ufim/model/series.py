@@ -12,6 +12,8 @@ from ufim.model.errors import UfimError
 from ufim.model.parallel import by_parts
 from ufim.model.values import name_of, number_of, shown
 
+_FEW = 200  # values, which Python reads faster than Polars starts
+
 
 def polars_frame(frame: Any) -> pl.DataFrame:
     """A pandas or Polars frame as a Polars one. An index that says something becomes a column."""
@@ -102,15 +104,23 @@ def numbers(values: pl.Series) -> Floats:
     plain = _hundredths(texts) if are_percentages else texts.cast(pl.Float64, strict=False)
     if plain.null_count() == texts.null_count():
         return plain.to_numpy()
-    odd = (plain.is_null() & (texts != "")).arg_true()
-    texts = texts.gather(odd).str.replace(",", ".", literal=True)
-    mended = texts.str.strip_chars().cast(pl.Float64, strict=False)
-    if rest := texts.filter(mended.is_null()).unique().to_list():
-        read = [np.inf if number is None else number for number in map(number_of, rest)]
-        mended = mended.fill_null(texts.replace_strict(rest, read, default=None, return_dtype=pl.Float64))
     result = plain.to_numpy(writable=True)
-    result[odd.to_numpy()] = mended.to_numpy()
+    odd = np.flatnonzero(np.isnan(result))
+    result[odd] = _odd_numbers(texts.gather(odd))
     return result
+
+
+def _odd_numbers(texts: pl.Series) -> Floats:
+    if len(texts) <= _FEW:
+        return _one_by_one(texts.to_list())
+    mended = texts.str.replace(",", ".", literal=True).str.strip_chars().cast(pl.Float64, strict=False)
+    if rest := texts.filter(mended.is_null()).drop_nulls().unique().to_list():
+        mended = mended.fill_null(texts.replace_strict(rest, _one_by_one(rest), default=None, return_dtype=pl.Float64))
+    return mended.to_numpy()
+
+
+def _one_by_one(texts: list[str | None]) -> Floats:
+    return np.array([np.inf if number is None else number for number in map(number_of, texts)])
 
 
 def _hundredths(texts: pl.Series) -> pl.Series:

@@ -1,5 +1,6 @@
 """Times and batch numbers, as files spell them."""
 
+import re
 from functools import partial
 
 import polars as pl
@@ -22,6 +23,7 @@ _DATES = (  # the spellings in one group look alike
 )
 _CLOCKS = (" %H:%M:%S", " %H:%M", "", " %H:%M:%S%.f", " %H:%M:%S%.f%#z", " %H:%M%#z", " %I:%M:%S %p", " %I:%M %p")
 _SERIAL_OF_1970, _SERIAL_DAYS = 25_569, (25_569, 73_051)  # from 1970 to 2100
+_LONGEST_TIME = 80
 _ADVICE = "Write times like 2024-01-31 or 2024-01-31 18:30."
 
 
@@ -65,8 +67,8 @@ def as_times(keys: pl.Series) -> pl.Series:
 
 def _readings(texts: pl.Series) -> list[pl.Series]:
     """The times under each spelling that the first value suggests; null where a value does not fit it."""
-    first = texts.drop_nulls().head(1)
-    spellings = next((group for start, group in _DATES if first.str.contains(start).any()), ())
+    first = "".join(texts.drop_nulls().head(1))[:_LONGEST_TIME]
+    spellings = next((group for start, group in _DATES if re.search(start, first)), ())
     return [pl.concat(by_parts(partial(_parsed, texts, date), len(texts))) for date in spellings]
 
 
