@@ -139,8 +139,9 @@ def _is_worded_as_remark(column: Sequence[str]) -> bool:
 def _follows_padding(rests: Rows) -> bool:
     """Whether the cells before the column are baskets, filled up to one width."""
     baskets = [_without_padding(rest) for rest in rests]
-    has_holes = any(cell in _PADDING for basket in baskets for cell in basket)
-    return not has_holes and len(set(map(len, rests))) == 1 and any(len(each) < len(rests[0]) for each in baskets)
+    if len(set(map(len, rests))) > 1 or all(len(each) == len(rests[0]) for each in baskets):
+        return False
+    return not any(cell in _PADDING for basket in baskets for cell in basket)
 
 
 def _items_move(rests: Rows) -> bool:

@@ -43,7 +43,8 @@ class Sketch:
 
     @property
     def is_regular(self) -> bool:
-        misfits = sum(len(row) < len(_trimmed(self.header)) or any(row[len(self.header) :]) for row in self.body)
+        needed = len(_trimmed(self.header))
+        misfits = sum(len(row) < needed or any(row[len(self.header) :]) for row in self.body)
         return len(self.header) > 1 and misfits <= (len(self.body) + 2) // 5
 
     def grid(self, names: Sequence[str] | None = None) -> "Grid":
