@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
 from ufim.formats.leads import TIME
+from ufim.formats.names import PADDING
 from ufim.model.values import shown
 
 Rows = Sequence[Sequence[str]]
@@ -20,7 +21,6 @@ _ID = re.compile(r"([A-Za-z_-]{0,20})([0-9]{1,18})(?:[.)]|\.0)?")  # 7, t7, ORD-
 _AMOUNT = re.compile(r"[$€£]? ?[0-9]+[.,][0-9]{1,2} ?[$€£]?")
 _REMARK = re.compile(r"(?i)ok|checked|paid|done|verified|completed?|approved")
 _REMARK_HEADER = re.compile("Remarks?|Notes?|Comments?|Status|(?i:remarks|comments)")
-_PADDING = ("", "NaN", "nan")
 
 
 def leading_columns(rows: Rows) -> int:
@@ -81,7 +81,7 @@ def _are_all_words(rests: Rows, prefix: str) -> bool:
         alike = sum(_number(cell, prefix) is not None for cell in column)
         if 0 < alike < len(column):
             return False
-        has_words |= not alike and any(cell not in _PADDING for cell in column)
+        has_words |= not alike and any(cell not in PADDING for cell in column)
     return has_words
 
 
@@ -119,7 +119,7 @@ def _is_amount(column: list[str], rests: Rows) -> bool:
 
 def _is_remark(column: list[str], rests: Rows) -> bool:
     """Values that no other column has. An item can be in every basket, so it takes one more sign."""
-    items = {cell for rest in rests for cell in rest if cell not in _PADDING}
+    items = {cell for rest in rests for cell in rest if cell not in PADDING}
     if not items.isdisjoint(column):
         return False
     is_constant = len(set(column)) == 1
@@ -141,14 +141,14 @@ def _follows_padding(rests: Rows) -> bool:
     baskets = [_without_padding(rest) for rest in rests]
     if len(set(map(len, rests))) > 1 or all(len(each) == len(rests[0]) for each in baskets):
         return False
-    return not any(cell in _PADDING for basket in baskets for cell in basket)
+    return not any(cell in PADDING for basket in baskets for cell in basket)
 
 
 def _items_move(rests: Rows) -> bool:
     """Whether some item stands in two columns, as it would not in a table of categories."""
-    places = {(cell, at) for rest in rests for at, cell in enumerate(rest) if cell not in _PADDING}
+    places = {(cell, at) for rest in rests for at, cell in enumerate(rest) if cell not in PADDING}
     return len({cell for cell, _ in places}) < len(places)
 
 
 def _without_padding(row: Sequence[str]) -> Sequence[str]:
-    return row[: next((end for end in range(len(row), 0, -1) if row[end - 1] not in _PADDING), 0)]
+    return row[: next((end for end in range(len(row), 0, -1) if row[end - 1] not in PADDING), 0)]

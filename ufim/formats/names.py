@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from ufim.formats.dialects import SUSPECT_NAME, Dialect
 from ufim.model.values import tidy
 
-_PADDING = ("", "NaN", "nan")
+PADDING = ("", "NaN", "nan")
+"""What fills up a short basket."""
 
 
 def spmf_names(text: str) -> dict[str, str]:
@@ -19,7 +20,7 @@ def spmf_names(text: str) -> dict[str, str]:
 def name_of_token(token: str, dialect: Dialect, renamed: Mapping[str, str]) -> str | None:
     """None for padding."""
     name = tidy(token)
-    if name in _PADDING and dialect.shape == "baskets":
+    if name in PADDING and dialect.shape == "baskets":
         return None
     return renamed.get(name) or _unquoted(name) or None
 
@@ -33,7 +34,7 @@ def before_export(tokens: list[str], dialect: Dialect) -> list[str]:
         return ["" if token == "NA" else token for token in tokens]
     cells = [token.strip(' "') for token in tokens]
     numbers = [cell.removesuffix(".0") for cell in cells]  # pandas writes 5.0 for 5 in the columns that have gaps
-    are_numbered = all(number.isdigit() or number in _PADDING for number in numbers) and set(numbers) - {"0", "1"}
+    are_numbered = all(number.isdigit() or number in PADDING for number in numbers) and set(numbers) - {"0", "1"}
     return numbers if are_numbered and numbers != cells and any(map(str.isdigit, cells)) else tokens
 
 

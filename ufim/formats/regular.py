@@ -2,13 +2,14 @@
 
 from array import array
 from collections.abc import Collection, Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from ufim.formats.grids import Grid
 from ufim.formats.text import Block
+from ufim.model.series import has_improper
 
 WHOLE_NUMBER = r"^(?:0|[1-9][0-9]{0,17})$"
 """A name that loses nothing as a number, and is far faster to compare as one."""
@@ -60,7 +61,7 @@ def regular_piece(grid: Grid, block: Block, chances: Collection[str], numbered: 
         return None
     named = {}
     for name, column in zip(grid.names, table, strict=True):
-        if name in chances and _leaves_range(column):
+        if name in chances and has_improper(column):
             return None
         if name:
             named[name] = column.cast(pl.String).fill_null("") if column.has_nulls() and name not in chances else column
@@ -73,10 +74,6 @@ def _gaps(grid: Grid, chances: Collection[str]) -> dict[str, str]:
     """R writes NA. In a table of probabilities alone it stays text, or a row of it would pass for an empty line."""
     has_names = any(name and name not in chances for name in grid.names)
     return {str(at): "NA" for at, name in enumerate(grid.names) if has_names and name in chances}
-
-
-def _leaves_range(chances: pl.Series) -> bool:
-    return cast(float, chances.min() or 0) < 0 or cast(float, chances.max() or 0) > 1
 
 
 def _texts(table: pl.DataFrame) -> list[pl.Series]:

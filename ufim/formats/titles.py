@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from ufim.formats.dialects import find_dialect
 from ufim.formats.leads import DATE, MONTH
+from ufim.formats.names import PADDING
 
 _WORD = re.compile(r"[^\W\d_]{3,}")  # shorter ones are codes, like a and i7
 _CAPTION = re.compile(r"(?i)(table|example|exercise|figure|fig|sheet|data ?set)\.? ?\d")
@@ -38,7 +39,7 @@ class Transactions:
         self.dialect = dialect = find_dialect(self.lines[:_LINES_FOR_THE_DIALECT], shape)
         tokens = {token for line in self.lines for token in dialect.tokens(dialect.without_lead(line) or line)}
         self.items = {(token.partition(dialect.mark)[0] if dialect.mark else token).strip("\"'") for token in tokens}
-        self.items -= {"", "NaN", "nan"}
+        self.items -= set(PADDING)
         self.words = set(_WORD.findall(" ".join(self.items).casefold()))
 
     def have_title(self, line: str, set_apart: bool) -> bool:

@@ -16,7 +16,7 @@ from ufim.model.columns import SAMPLE_ROWS, Columns
 from ufim.model.database import Database
 from ufim.model.keys import comparable, labels_of, run_starts, transactions_of
 from ufim.model.parallel import by_parts, mapped
-from ufim.model.series import coded, first_improper, numbers
+from ufim.model.series import coded, first_improper, has_improper, numbers
 from ufim.model.times import sortable
 from ufim.model.values import RowError, is_absent, not_a_probability, shown
 
@@ -74,7 +74,7 @@ def _probabilities(frame: pl.DataFrame, item: str, probability: str | None) -> t
     if not probability:
         return np.broadcast_to(1.0, len(frame)), False
     values = frame[probability]
-    if values.dtype == pl.Float64 and first_improper(np.array([values.min(), values.max()], float)) is None:
+    if values.dtype == pl.Float64 and not has_improper(values):
         return values, values.has_nulls() or math.isnan(values.sum())
 
     def checked(part: slice) -> tuple[pl.Series, bool]:

@@ -132,3 +132,8 @@ def first_improper(chances: Floats) -> int | None:
     """The position of the first value outside 0 to 1. Empty ones pass."""
     outside = (chances < 0) | (chances > 1)
     return int(outside.argmax()) if outside.any() else None
+
+
+def has_improper(chances: pl.Series) -> bool:
+    """Whether `first_improper` would find any in a column of floats, which this does not copy."""
+    return first_improper(np.array([chances.min(), chances.max()], float)) is not None
