@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ufim
-from ufim.formats import SHAPES, Columns, LineError, UnclearColumns, recognise, sources, tables, tokens
+from ufim.formats import SHAPES, Columns, LineError, UnclearColumns, pieces, recognise, sources, tokens
 
 UNCERTAIN = [{"a": 0.9, "b": 0.5}, {"b": 1.0, "c": 0.25}, {"a": 0.5}]
 CERTAIN = [{"bread": 1, "whole milk": 1}, {"bread": 1, "eggs": 1, "jam": 1}, {"eggs": 1}]
@@ -419,6 +419,6 @@ def test_the_fast_paths_change_nothing(text, data):
     text = text[:at] + data.draw(st.sampled_from(["", *FRAGMENTS])) + text[at + cut :]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tokens, "_tidy_pairs", lambda *_: None)
-        patch.setattr(tables, "regular_piece", lambda *_: None)
+        patch.setattr(pieces, "regular_rows", lambda *_: None)
         expected = outcome(text)
     assert outcome(text) == expected

@@ -23,7 +23,7 @@ def small_blocks():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("ufim.formats.text.BLOCK_BYTES", 61)
         patch.setattr("ufim.formats.head.HEAD_LINES", 8)
-        patch.setattr("ufim.formats.regular._CACHED_BYTES", 7)
+        patch.setattr("ufim.formats.numerals._CACHED_BYTES", 7)
         patch.setattr("ufim.model.parallel.ROWS_AT_ONCE", 16)
         patch.setattr("ufim.model.cells._CELLS_PER_STRETCH", 8)
         yield

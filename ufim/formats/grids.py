@@ -2,17 +2,18 @@
 
 import csv
 import re
-from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+import numpy as np
 import polars as pl
 
 from ufim.formats.errors import LineError
 from ufim.formats.head import Line, is_noise
 from ufim.formats.text import Block
+from ufim.model.arrays import Ints
 from ufim.model.columns import part_of
 from ufim.model.series import check_names
 from ufim.model.values import shown, tidy
@@ -22,6 +23,8 @@ _LINE = re.compile(r".*\n|.+")
 
 Row = tuple[int, list[str]]
 """The number of the line that a row starts on, and its cells."""
+Lines = range | Ints
+"""The line that each of some rows starts on."""
 
 
 @dataclass(frozen=True)
@@ -70,10 +73,10 @@ class Grid:
         named = {name: [row[at] for row in rows] for at, name in enumerate(self.names) if name}
         return pl.DataFrame(named, schema=dict.fromkeys(named, pl.String))
 
-    def numbered_frame(self, rows: Iterable[Row]) -> tuple[pl.DataFrame, Sequence[int]]:
+    def numbered_frame(self, rows: Iterable[Row]) -> tuple[pl.DataFrame, Lines]:
         """A frame of these rows, and each one's line."""
         rows = list(rows)
-        return self.frame_of([cells for _, cells in rows]), array("q", (line for line, _ in rows))
+        return self.frame_of([cells for _, cells in rows]), np.array([line for line, _ in rows], np.int64)
 
     def rows(self, block: Block, later: Iterable[Block] = (), pad: bool = False) -> Iterator[Row]:
         """The block's rows. A quoted cell may go on in `later` blocks, whose rows then follow.

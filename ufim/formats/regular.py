@@ -1,109 +1,141 @@
 """A block of a table in one call to Polars, and the checks that show that it was read as `Grid.rows` would read it."""
 
-from array import array
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from ufim.formats.grids import Grid
+from ufim.formats.errors import LineError
+from ufim.formats.grids import Grid, Lines
+from ufim.formats.numerals import may_lose_spelling
+from ufim.formats.row_spans import RowSpans, has_quoted_cells, row_spans, unpadded
 from ufim.formats.text import Block
-from ufim.model.series import has_improper
+from ufim.model.arrays import Ints, Mask, offsets_of
 
-WHOLE_NUMBER = r"^(?:0|[1-9][0-9]{0,17})$"
-"""A name that loses nothing as a number, and is far faster to compare as one."""
+Types = Mapping[str, pl.DataType]
+"""The columns that need not be read as text."""
 
-_CACHED_BYTES = 1 << 19
-
-Piece = tuple[pl.DataFrame, Sequence[int]]
-"""Some rows, and each one's line."""
+_SAMPLED_BYTES = 1 << 16
 
 
-def regular_piece(grid: Grid, block: Block, chances: Collection[str], numbered: Collection[str]) -> Piece | None:
-    """The block's rows, or None if any needs a closer look.
+class Regular(NamedTuple):
+    frame: pl.DataFrame
+    lines: Lines
+    unread: tuple[Ints, pl.DataFrame] | None = None
+    """The rows in which an empty cell may stand for one that is not of its column's type, and those rows as text."""
 
-    The columns in `chances` must hold plain probabilities, and come as numbers. Those in `numbered` may come so.
-    """
-    data, separator, quoted = block.data.lstrip(b"\r\n"), grid.separator, b'"' in block.data
-    first_line = block.first_line + block.data.count(b"\n", 0, len(block.data) - len(data))
-    if separator == " " and b"  " in data:
+
+def regular_rows(grid: Grid, block: Block, types: Types) -> Regular | None:
+    """The block's rows, or None if only `Grid.rows` can read them, or say what is wrong with them."""
+    quoted = has_quoted_cells(block.data, grid.separator)
+    data = unpadded(block.data, grid.separator, quoted)
+    needs_paired_quotes = quoted and len(data) < len(block.data)
+    data += b"" if data.endswith(b"\n") else b"\n"
+    if any(kind.is_integer() for kind in types.values()) and may_lose_spelling(data, grid.separator):
+        types = {name: kind for name, kind in types.items() if not kind.is_integer()}
+    table = _table(grid, data, types, quoted)
+    lines = range(block.first_line, block.next_line + (not block.data.endswith(b"\n")))
+    is_whole = table is not None and len(table) == len(lines) and not needs_paired_quotes
+    if table is not None and is_whole and _is_full(table, data, grid.separator, quoted):
+        return _with_names(grid, Regular(table, lines))
+    if (spans := row_spans(data, grid.separator, quoted)) is None:
         return None
-    characters = np.frombuffer(data, np.uint8)
-    if numbered and (b"+" in data or _has_leading_zeros(characters, separator)):
-        numbered = ()
-    types = dict.fromkeys(chances, pl.Float64()) | dict.fromkeys(numbered, pl.UInt64())
+    found = _irregular_rows(grid, spans, block.first_line, types, quoted, table)
+    return found and _with_names(grid, found)
+
+
+def _table(grid: Grid, data: bytes, types: Types, quoted: bool, lenient: bool = False) -> pl.DataFrame | None:
+    """A row for each line or quoted run of lines. If `lenient`, what does not fit is left empty or cut off."""
+    if lenient:  # Polars counts the columns on the first line
+        data = b"".join([grid.separator.encode() * (len(grid.names) - 1), b"\n", data])
     try:
         table = pl.read_csv(
             data,
             has_header=False,
-            separator=separator,
-            schema={str(at): types.get(name, pl.String) for at, name in enumerate(grid.names)},
-            null_values=_gaps(grid, chances) if b"N" in data else None,
+            separator=grid.separator,
+            schema={str(at): types.get(name, pl.String()) for at, name in enumerate(grid.names)},
+            null_values=_gaps(grid, types) if data.find(b"NA", 0, _SAMPLED_BYTES) >= 0 else None,
             quote_char='"' if quoted else None,
-            decimal_comma=separator != "," and b"," in data,
+            decimal_comma=grid.separator != "," and b"," in data,
+            ignore_errors=lenient,
+            truncate_ragged_lines=lenient,
         )
     except (pl.exceptions.PolarsError, OSError):  # Polars takes a start like "x^" for compressed data
         return None
-    # Polars fills up short rows, and may join lines at a stray quote. Counting shows that it did neither.
-    lines: Sequence[int] = range(first_line, block.next_line + (not data.endswith(b"\n")))
-    if len(lines) != len(table) or (quoted and b" " in data and _has_padded_quotes(table, characters)):
-        return None
-    separators = np.count_nonzero(characters == ord(separator))
-    if table.to_series(-1).has_nulls():
-        starts = np.r_[0, np.flatnonzero(characters[:-1] == ord("\n")) + 1]
-        filled = (characters[starts] != ord("\n")) & (characters[starts] != ord("\r"))
-        table, lines = table.filter(filled), array("q", (first_line + np.flatnonzero(filled)).tobytes())
-    expected = (table.width - 1) * len(table)
-    if quoted and (separators != expected or table.to_series(-1).has_nulls()):
-        separators -= sum(int(column.str.count_matches(separator, literal=True).sum()) for column in _texts(table))
-    if separators != expected or not expected:
-        return None
-    named = {}
-    for name, column in zip(grid.names, table, strict=True):
-        if name in chances and has_improper(column):
-            return None
-        if name:
-            named[name] = column.cast(pl.String).fill_null("") if column.has_nulls() and name not in chances else column
-        elif column.null_count() < len(table):
-            return None
-    return pl.DataFrame(named), lines
+    return table[1:] if lenient else table
 
 
-def _gaps(grid: Grid, chances: Collection[str]) -> dict[str, str]:
-    """R writes NA. In a table of probabilities alone it stays text, or a row of it would pass for an empty line."""
+def _gaps(grid: Grid, types: Types) -> dict[str, str]:
+    """R writes NA. In a table of probabilities alone it stays text, or a row of it would pass for an empty one."""
+    chances = {name for name, kind in types.items() if not kind.is_integer()}
     has_names = any(name and name not in chances for name in grid.names)
     return {str(at): "NA" for at, name in enumerate(grid.names) if has_names and name in chances}
 
 
-def _texts(table: pl.DataFrame) -> list[pl.Series]:
-    return [column for column in table if column.dtype == pl.String]
-
-
-def _has_leading_zeros(characters: Any, separator: str) -> bool:
-    """Whether any cell may be like 007, which is another name than 7. The 09 of a time or a date is not."""
-    if characters[:2].tobytes().isdigit() and characters[0] == ord("0"):
-        return True
-    for start in range(0, len(characters), _CACHED_BYTES):
-        some = characters[start : start + _CACHED_BYTES + 3]
-        before, first, second, third = some[:-2], some[1:-1], some[2:], some[3:]
-        suspect = before <= ord('"')  # a line feed, a tab, a space or a quote
-        suspect |= before == ord(separator)
-        suspect &= first == ord("0")
-        suspect &= _is_among(second, "0", "9")
-        if suspect.any():
-            suspect[:-1] &= (third != ord(":")) > _is_among(third, "-", "/")
-            if suspect[:_CACHED_BYTES].any():
-                return True
-    return False
-
-
-def _is_among(characters: Any, first: str, last: str) -> Any:
-    return characters - np.uint8(ord(first)) <= ord(last) - ord(first)
-
-
-def _has_padded_quotes(table: pl.DataFrame, characters: Any) -> bool:
-    """Polars sees no quote after a space."""
-    if not ((characters[:-1] == ord(" ")) & (characters[1:] == ord('"'))).any():
+def _is_full(table: pl.DataFrame, data: bytes, separator: str, quoted: bool) -> bool:
+    """Polars refuses long rows, but fills up short ones, and sees no quote after a space."""
+    if quoted and b" " in data and any(_has_padded_quote(column) for column in table if column.dtype == pl.String):
         return False
-    return any(column.str.contains('^ +"').any() for column in _texts(table) if column.str.starts_with(" ").any())
+    if not table.to_series(-1).has_nulls():
+        return True
+    separators = np.count_nonzero(np.frombuffer(data, np.uint8) == ord(separator))
+    return not quoted and separators == (table.width - 1) * len(table) > 0
+
+
+def _has_padded_quote(cells: pl.Series) -> bool:
+    return cells.str.starts_with(" ").any() and cells.str.contains('^ +"').any()
+
+
+def _irregular_rows(
+    grid: Grid, spans: RowSpans, first_line: int, types: Types, quoted: bool, strict: pl.DataFrame | None
+) -> Regular | None:
+    """Rows among which are comments, empty lines, cells of several lines, or cells that are not of their type."""
+    table = _table(grid, spans.data, types, quoted, lenient=True) if strict is None else strict
+    if table is None or len(table) != len(spans.widths) or (kept := _are_rows(grid, spans)) is None:
+        return None
+    rows = np.flatnonzero(kept)
+    table = table if len(rows) == len(table) else table.filter(kept)
+    found = Regular(_with_line_feeds(table, spans), first_line + spans.lines.take(rows))
+    gaps = [column.is_null() for column in table if column.dtype != pl.String and column.has_nulls()]
+    if strict is not None or not gaps:
+        return found
+    unread = pl.select(pl.any_horizontal(gaps).arg_true()).to_series().to_numpy().astype(np.int64)
+    texts = _table(grid, spans.joined(rows[unread]), {}, quoted, lenient=True)
+    return None if texts is None else found._replace(unread=(unread, _with_line_feeds(texts, spans)))
+
+
+def _with_line_feeds(table: pl.DataFrame, spans: RowSpans) -> pl.DataFrame:
+    """A cell of several lines is the same whatever ends the file's lines."""
+    if spans.lines[-1] == len(spans.widths) or b"\r" not in spans.data:
+        return table
+    return table.with_columns(pl.col(pl.String).str.replace_all("\r\n", "\n", literal=True))
+
+
+def _are_rows(grid: Grid, spans: RowSpans) -> Mask | None:
+    """Which spans are rows. `Grid.rows` judges those of another width than the table's; None if it refuses one."""
+    kept: Mask = spans.widths == len(grid.names)
+    odd = np.flatnonzero(~kept & (spans.widths > 0))
+    try:
+        lines = [line for line, _ in grid.rows(Block.of(spans.joined(odd), 0))]
+    except LineError:
+        return None
+    kept[odd] = np.isin(offsets_of(spans.lines[odd + 1] - spans.lines[odd])[:-1], lines)
+    return kept
+
+
+def _with_names(grid: Grid, found: Regular) -> Regular | None:
+    """The columns under their names. None if one that has no name is not empty."""
+    names = {str(at): name for at, name in enumerate(grid.names) if name}
+    if any(column.name not in names and column.null_count() < len(column) for column in found.frame):
+        return None
+
+    def named(table: pl.DataFrame) -> pl.DataFrame:
+        columns = {name: table[at] for at, name in names.items()}
+        return pl.DataFrame({name: _without_nulls(column) for name, column in columns.items()})
+
+    return Regular(named(found.frame), found.lines, found.unread and (found.unread[0], named(found.unread[1])))
+
+
+def _without_nulls(column: pl.Series) -> pl.Series:
+    return column.fill_null("") if column.dtype == pl.String and column.has_nulls() else column

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import chain, repeat, takewhile
 
 import numpy as np
 import polars as pl
@@ -17,6 +18,7 @@ from ufim.model.values import shown
 
 BLOCK_BYTES = 1 << 21
 
+_FIRST_BYTES = 1 << 16  # the first block is decoded to recognise the shape, while the other threads wait
 _ENCODING_ADVICE = 'Save the file as UTF-8, or name its encoding with encoding=, such as "cp1252" or "utf-16".'
 
 
@@ -33,7 +35,10 @@ class Block:
         characters = np.frombuffer(data, np.uint8)
         is_line_feed = characters == ord("\n")
         if b"\r" in data and (data.endswith(b"\r") or ((characters[:-1] == ord("\r")) > is_line_feed[1:]).any()):
-            return cls.of(b"\n".join([*data.splitlines(), *[b""] * data.endswith((b"\r", b"\n"))]), first_line)
+            if b"\n" in data:  # Python's csv writes the first on Windows, unless it is told not to
+                data = data.replace(b"\r\r\n", b"\n")
+                data = data.replace(b"\r\n", b"\n") if b"\r" in data else data
+            return cls.of(data.replace(b"\r", b"\n"), first_line)
         return cls(data, first_line, first_line + int(np.count_nonzero(is_line_feed)))
 
     @classmethod
@@ -56,6 +61,11 @@ class Block:
             return pl.Series([self.data]).cast(pl.String)
         except pl.exceptions.ComputeError:
             return pl.Series([self.text])  # which says where the bytes are wrong
+
+    def cut(self, place: int) -> tuple["Block", "Block"]:
+        """The lines before and from this place in `data`."""
+        line = self.next_line - self.data.count(b"\n", place)
+        return Block(self.data[:place], self.first_line, line), Block(self.data[place:], line, self.next_line)
 
     def since(self, start: int) -> "Block":
         """The lines from this place in `text` on."""
@@ -85,7 +95,8 @@ class Text:
 
 def blocks_of(stream: io.BufferedIOBase, encoding: str | None) -> Iterator[Block]:
     """Each line is given as soon as it has arrived whole."""
-    chunks: Iterator[bytes] = iter(partial(stream.read1, BLOCK_BYTES), b"")
+    sizes = chain([min(_FIRST_BYTES, BLOCK_BYTES)], repeat(BLOCK_BYTES))
+    chunks: Iterator[bytes] = takewhile(len, map(stream.read1, sizes))
     line = 1
     for data in _whole_lines(_recoded(chunks, encoding) if encoding else chunks):
         if line == 1 and data.count(b"\0", 0, 100) > len(data[:100]) / 3:
