@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ufim
-from ufim.formats import SHAPES, Columns, LineError, UnclearColumns, pieces, recognise, sources, tokens
+from ufim.formats import SHAPES, Columns, LineError, UnclearColumns, pieces, recognise, sources, tidy_tokens
 
 UNCERTAIN = [{"a": 0.9, "b": 0.5}, {"b": 1.0, "c": 0.25}, {"a": 0.5}]
 CERTAIN = [{"bread": 1, "whole milk": 1}, {"bread": 1, "eggs": 1, "jam": 1}, {"eggs": 1}]
@@ -418,7 +418,7 @@ def test_the_fast_paths_change_nothing(text, data):
     at, cut = data.draw(st.integers(0, len(text))), data.draw(st.integers(0, 2))
     text = text[:at] + data.draw(st.sampled_from(["", *FRAGMENTS])) + text[at + cut :]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tokens, "_tidy_pairs", lambda *_: None)
+        patch.setattr(tidy_tokens, "_rows", lambda *_, **__: None)
         patch.setattr(pieces, "regular_rows", lambda *_: None)
         expected = outcome(text)
     assert outcome(text) == expected

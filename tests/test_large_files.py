@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ufim
-from ufim.formats import LineError
+from ufim.formats import LineError, grids, pieces, tidy_tokens
 from ufim.model import cells, keys
 from ufim.model.parallel import mapped
 from ufim.model.series import numbers
@@ -24,6 +24,7 @@ def small_blocks():
         patch.setattr("ufim.formats.text.BLOCK_BYTES", 61)
         patch.setattr("ufim.formats.head.HEAD_LINES", 8)
         patch.setattr("ufim.formats.numerals._CACHED_BYTES", 7)
+        patch.setattr("ufim.formats.lines._LISTS_AT_ONCE", 3)
         patch.setattr("ufim.model.parallel.ROWS_AT_ONCE", 16)
         patch.setattr("ufim.model.cells._CELLS_PER_STRETCH", 8)
         yield
@@ -87,6 +88,89 @@ def test_an_odd_row_changes_nothing(odd):
     assert (list(db), db.items, labels(db)) == (list(plain), plain.items, labels(plain))
     assert shares == sorted(shares)
     assert len(set(shares)) > 10
+
+
+def outcome(text):
+    try:
+        db = ufim.read(text.encode())
+    except ufim.UfimError as error:
+        return str(error)
+    return list(db), db.items, labels(db), db.notes
+
+
+ODD_ROWS = ["", "  ", "# note", '# "a",b;c,d;e,f', "tid,item,p", ",,", " , , ", "-,-,-", "1,2", "1,2,0.5,", "1,2,0.5,6"]
+ODD_NAMES = ["007", "+7", "x", " 3", '"a,b"', '"x\n\n# y"', '12" pizza', '"a""b"', ' "p, q"', '""', "", '"', "9" * 12]
+ODD_CHANCES = ["", "NA", "n/a", "85%", '"0,5"', "0.5 ", "-", "TRUE", "1e-2", "015", "abc", "nan"]
+ODD_CELLS = st.tuples(*map(st.sampled_from, (["4", *ODD_NAMES], ["5", *ODD_NAMES], ["0.5", *ODD_CHANCES])))
+
+
+@settings(max_examples=250)
+@given(
+    odd=st.lists(st.sampled_from(ODD_ROWS) | ODD_CELLS.map(",".join), min_size=1, max_size=3),
+    separator=st.sampled_from([",", ";", ", ", " ", "   "]),
+    ending=st.sampled_from(["\n", "\r\n", "\r\r\n"]),
+    block_bytes=st.sampled_from([61, 1 << 20]),
+)
+def test_odd_rows_read_in_bulk_as_one_by_one(odd, separator, ending, block_bytes):
+    plain = [f"{n // 3},{n % 7},0.{n}" for n in range(1, 30)]
+    text = "\n".join(["tid,item,p", *plain, *odd, *plain[:2], ""]).replace(",", separator).replace("\n", ending)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("ufim.formats.text.BLOCK_BYTES", block_bytes)
+        found = outcome(text)
+        patch.setattr(pieces, "regular_rows", lambda *_: None)
+        assert found == outcome(text)
+
+
+@settings(max_examples=250)
+@given(
+    odd=st.tuples(st.sampled_from(["5", "07", "a b", *ODD_NAMES]), st.sampled_from(["0.5", *ODD_CHANCES])),
+    name=st.sampled_from(["{}", "i{}", '"i {}"']),
+    token=st.sampled_from(["{}:{}", "{}: {}", "{}({})", "{} ({})", "{}"]),
+    separator=st.sampled_from([" ", "  ", "\t", ", ", ";"]),
+)
+def test_odd_tokens_read_in_bulk_as_one_by_one(odd, name, token, separator):
+    rows = [[(name.format(n), "0.5"), (name.format(n + 1), "25%")] for n in range(30)]
+    rows.insert(28, [rows[0][0], odd])
+    text = "".join(separator.join(token.format(*cell) for cell in row) + "\n" for row in rows)
+    with pytest.MonkeyPatch.context() as patch:
+        found = outcome(text)
+        patch.setattr(tidy_tokens, "_rows", lambda *_, **__: None)
+        assert found == outcome(text)
+
+
+@pytest.mark.parametrize("odd", ["# note", "", "tid,item,p", "1,x,85%", '1,"x\ny",1', '1,12" pizza,1', '1, "a, b",1'])
+def test_only_odd_rows_reach_python(odd, monkeypatch):
+    monkeypatch.setattr("ufim.formats.text.BLOCK_BYTES", 2000)
+    rows, seen = grids.Grid.rows, []
+    monkeypatch.setattr(grids.Grid, "rows", lambda *given: (seen.append(row) or row for row in rows(*given)))
+    text = "tid,item,p\n" + "".join(f"{n},a,0.5\n{n},b,0.5\n{n},c,0.5\n{odd}\n" for n in range(2000))
+    assert len(ufim.read(text.encode())) == 2000
+    assert len(seen) <= 400  # the sample that settles the columns
+
+
+@pytest.mark.parametrize("words", [("True", "False"), ("TRUE", "FALSE"), ("yes", "no")])
+def test_a_wide_table_of_words(words):
+    text = "a,b\n" + f"{words[0]},{words[1]}\n" * 300 + f"0.5,{words[0]}\n"
+    assert list(ufim.read(text.encode())) == [{"a": 1}] * 300 + [{"a": 0.5, "b": 1}]
+
+
+@pytest.mark.parametrize(
+    ("text", "again", "expected"),
+    [
+        (",tid,item,p\n0,1,a,0.5\n1,1,b,1\n", ",tid,item,p\n0,2,a,1\n", [{"a": 0.5, "b": 1}, {"a": 1}]),
+        ("a,b\n0.5,\n,\n,1\n", "a,b\n1,\n", [{"a": 0.5}, {}, {"b": 1}, {"a": 1}]),
+        ("tid,a,b\n1,0.5,0\n", " , , \n2,0,1\n", [{"a": 0.5}, {"b": 1}]),
+    ],
+)
+def test_a_second_header_or_a_row_of_spaces_is_no_transaction(text, again, expected):
+    assert list(ufim.read((text + again).encode())) == expected
+
+
+def test_a_mistake_in_a_listed_transaction_has_its_line():
+    text = "tid,items\n" + "".join(f"{n},a:0.5 b:1\n" for n in range(20))
+    assert list(ufim.read(text.encode())) == [{"a": 0.5, "b": 1}] * 20
+    with pytest.raises(LineError, match="Line 22: the probability"):
+        ufim.read(f"{text}20,a:2\n".encode())
 
 
 def test_percentages_equal_their_quotients():

@@ -18,6 +18,9 @@ from ufim.model.columns import part_of
 from ufim.model.series import check_names
 from ufim.model.values import shown, tidy
 
+UNNAMED_FIRST = "index"
+"""The name for a first column that has none, as pandas and R write it."""
+
 _HEADER_WITHIN, _SKETCHED_LINES = 20, 80
 _LINE = re.compile(r".*\n|.+")
 
@@ -53,7 +56,7 @@ class Sketch:
     def grid(self, names: Sequence[str] | None = None) -> "Grid":
         """The table under this header, or under these names if the line is no header."""
         if names is None:
-            filled = [name or ("index" if at == 0 else f"column {at + 1}") for at, name in enumerate(self.header)]
+            filled = [name or (f"column {at + 1}" if at else UNNAMED_FIRST) for at, name in enumerate(self.header)]
             names = [
                 new if old or cells else "" for new, old, cells in zip(filled, self.header, self.columns, strict=True)
             ]

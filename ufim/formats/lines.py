@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -15,12 +14,15 @@ from ufim.formats.names import before_export, is_doubtful, name_of_token, spmf_n
 from ufim.formats.text import Block
 from ufim.formats.tokens import ACCEPTED, PARSERS, peeled, row_of
 from ufim.model.arrays import Floats, Ints
+from ufim.model.cells import Stretch, grouped_stretches
 from ufim.model.database import Database
 from ufim.model.frames import lookalikes
 from ufim.model.parallel import mapped
-from ufim.model.series import entries_of, new_dictionary
+from ufim.model.series import categorical, entries_of, new_dictionary
 from ufim.model.times import sortable
 from ufim.model.values import RowError, shown
+
+_LISTS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,8 @@ class _Part:
     codes: pl.Series
     chances: Floats
 
-    def stretch(self) -> tuple[Ints, Any, Floats]:
-        return self.lengths, self.codes.to_physical().to_numpy(), self.chances
+    def stretches(self) -> list[Stretch]:
+        return grouped_stretches(self.lengths, self.codes.to_physical(), self.chances)
 
 
 @dataclass(frozen=True)
@@ -57,9 +59,14 @@ class LineParser:
 
     def parse_cells(self, cells: pl.Series) -> Database:
         """The transactions in a table's column that lists each one's items."""
-        part = self._part(cells.fill_null("").str.strip_chars(), np.arange(len(cells)), new_dictionary())
+        dictionary = new_dictionary()
+
+        def part(first: int) -> _Part:
+            lines = cells.slice(first, _LISTS_AT_ONCE).fill_null("").str.strip_chars()
+            return self._part(lines, first + np.arange(len(lines)), dictionary)
+
         try:
-            return self._database([part])
+            return self._database(list(mapped(part, range(0, len(cells) or 1, _LISTS_AT_ONCE))))
         except LineError as error:
             raise RowError(error.line, error.problem) from None
 
@@ -67,22 +74,23 @@ class LineParser:
         lines = block.as_series().str.split("\n").explode().str.strip_chars()
         kept = ~lines.str.contains(NOISE)
         numbers = block.first_line + np.flatnonzero(kept.to_numpy())
-        try:
-            return self._part(lines.filter(kept), numbers, dictionary)
-        except RowError as error:
-            raise LineError(numbers[error.row], error.problem) from None
+        return self._part(lines.filter(kept), numbers, dictionary)
 
     def _part(self, lines: pl.Series, numbers: Ints, dictionary: pl.Categorical) -> _Part:
-        labels, bodies = peeled(lines, self.dialect)
-        lengths, names, chances = PARSERS[self.dialect.shape](bodies, self.dialect)
-        return _Part(numbers, labels, lengths, names.cast(dictionary), chances)
+        try:
+            labels, bodies = peeled(lines, self.dialect)
+            lengths, names, chances = PARSERS[self.dialect.shape](bodies, self.dialect)
+        except RowError as error:
+            raise LineError(numbers[error.row], error.problem) from None
+        return _Part(numbers, labels, lengths, categorical(names, dictionary), chances)
 
     def _database(self, parts: list[_Part]) -> Database:
         tokens = entries_of(parts[0].codes)
         tokens = tokens if self.trusted else before_export(tokens, self.dialect)
         self._check_names(parts, tokens)
         names = [name_of_token(token, self.dialect, self.renamed) for token in tokens]
-        db = Database.from_stretches(names, [part.stretch for part in parts], sum(len(part.codes) for part in parts))
+        stretches = [stretch for part in parts for stretch in part.stretches()]
+        db = Database.from_stretches(names, stretches, sum(len(part.codes) for part in parts))
         labels = pl.concat([part.labels for part in parts])
         if labels.null_count() < len(labels):
             db = replace(db, labels=labels, batch_keys=sortable(labels) if self.dialect.timed else None)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
-import numpy as np
 import polars as pl
+
+from ufim.formats.characters import characters_of, is_among
 
 ITEM_NUMBER, KEY_NUMBER = (pl.UInt32(), 6), (pl.UInt64(), 18)
 """A type, and the most digits worth reading as it. Items are spelled again, which pays only if they are few."""
@@ -24,24 +24,21 @@ def numeral_type(names: Sequence[str], wanted: tuple[pl.DataType, int]) -> pl.Da
     return kind if re.fullmatch(numerals, "\n".join([*names, ""])) else pl.String()
 
 
-def may_lose_spelling(data: bytes, separator: str) -> bool:
-    """Whether any cell may be like 007 or +7. The 09 of a time or a date is not."""
+def may_lose_spelling(data: bytes, separator: str, *, among_times: bool) -> bool:
+    """Whether any cell may be like 007 or +7. `among_times`, the 09 of a time or a date is not."""
     if b"+" in data or (data[:2].isdigit() and data.startswith(b"0")):
         return True
-    characters = np.frombuffer(data, np.uint8)
+    characters = characters_of(data)
     for start in range(0, len(characters), _CACHED_BYTES):
         some = characters[start : start + _CACHED_BYTES + 3]
         before, first, second, third = some[:-2], some[1:-1], some[2:], some[3:]
         suspect = before <= ord('"')  # a line feed, a tab, a space or a quote
         suspect |= before == ord(separator)
         suspect &= first == ord("0")
-        suspect &= _is_among(second, "0", "9")
+        suspect &= is_among(second, "0", "9")
         if suspect.any():
-            suspect[:-1] &= (third != ord(":")) > _is_among(third, "-", "/")
+            if among_times:
+                suspect[:-1] &= (third != ord(":")) > is_among(third, "-", "/")
             if suspect[:_CACHED_BYTES].any():
                 return True
     return False
-
-
-def _is_among(characters: Any, first: str, last: str) -> Any:
-    return characters - np.uint8(ord(first)) <= ord(last) - ord(first)

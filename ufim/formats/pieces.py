@@ -7,16 +7,17 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
-from ufim.formats.blank_rows import BLANKS, blank_rows, header_rows
+from ufim.formats.blank_rows import idle_rows, is_blank
 from ufim.formats.grids import Grid, Lines
 from ufim.formats.numerals import ITEM_NUMBER, KEY_NUMBER, numeral_type
 from ufim.formats.regular import Regular, Types, regular_rows
 from ufim.formats.row_spans import at_whole_rows
 from ufim.formats.text import Block
-from ufim.model.arrays import Ints, Mask
+from ufim.model.arrays import Ints
 from ufim.model.columns import Columns
+from ufim.model.frames import is_called_total
 from ufim.model.parallel import mapped
-from ufim.model.series import as_text, categorical, first_improper, new_dictionary, numbers
+from ufim.model.series import as_text, categorical, first_improper, has_improper, new_dictionary, numbers
 
 Piece = tuple[pl.DataFrame, Lines]
 
@@ -46,8 +47,9 @@ def _chance_type(cells: pl.Series) -> pl.DataType:
 class PieceReader:
     """Leaves out repeated headers, and blank rows too unless they may be transactions."""
 
-    def __init__(self, grid: Grid, types: Types, item: str | None, *, keep_blanks: bool) -> None:
-        self.grid, self.types, self.item, self.keep_blanks = grid, types, item, keep_blanks
+    def __init__(self, grid: Grid, types: Types, columns: Columns, *, lists: bool) -> None:
+        self.grid, self.types, self.columns = grid, types, columns
+        self._coded = None if lists else columns.item
         self._dictionary = new_dictionary()
 
     def pieces(self, blocks: Iterator[Block]) -> Iterator[Piece]:
@@ -64,7 +66,13 @@ class PieceReader:
 
     def _attempt(self, block: Block) -> tuple[Block, Piece | None]:
         found = regular_rows(self.grid, block, self.types)
+        if found and self._has_mistake(found.frame):  # which is to be shown as it was typed
+            found = regular_rows(self.grid, block, {})
         return block, found and self._finished(found)
+
+    def _has_mistake(self, frame: pl.DataFrame) -> bool:
+        rows = frame[:-1] if not self.columns.item and is_called_total(frame, self.columns) else frame
+        return any(has_improper(column) for column in rows if column.dtype.is_float())
 
     def _of_texts(self, texts: pl.DataFrame, lines: Lines) -> Piece:
         chances = [name for name, kind in self.types.items() if not kind.is_integer()]
@@ -73,27 +81,24 @@ class PieceReader:
 
     def _finished(self, found: Regular) -> Piece:
         frame, lines, unread = found
+        keep_blanks = not self.columns.item and not self.columns.transaction
         frame = frame.cast({pl.Boolean: pl.Float64}) if pl.Boolean in frame.dtypes else frame
         if unread:
             rows, texts = unread
             dropped = np.zeros(len(frame), bool)
-            dropped[rows] = idle = self._idle(texts)
+            dropped[rows] = idle = idle_rows(texts, keep_blanks=keep_blanks)
             if not idle.all():
                 rows, texts = rows[~idle], texts.filter(~idle)
                 frame = pl.DataFrame([self._mended(column, rows, texts[column.name]) for column in frame])
         else:
-            dropped = self._idle(frame)
+            dropped = idle_rows(frame, keep_blanks=keep_blanks)
+        if self.columns.item:
+            frame = pl.DataFrame([column for column in frame if column.name in self.columns.named])
         if dropped.any():
             frame, lines = frame.filter(~dropped), np.asarray(lines)[~dropped]
-        if self.item:
-            frame = frame.replace_column(frame.columns.index(self.item), self._coded(frame[self.item]))
+        if item := self._coded:
+            frame.replace_column(frame.columns.index(item), categorical(frame[item], self._dictionary).alias(item))
         return frame, lines
-
-    def _idle(self, frame: pl.DataFrame) -> Mask:
-        return header_rows(frame) if self.keep_blanks else header_rows(frame) | blank_rows(frame)
-
-    def _coded(self, items: pl.Series) -> pl.Series:
-        return categorical(items, self._dictionary).alias(items.name)
 
     def _mended(self, column: pl.Series, rows: Ints, texts: pl.Series) -> pl.Series:
         """The column with these rows read from their texts. It turns to text if one is not of its type."""
@@ -103,8 +108,8 @@ class PieceReader:
             # Such as invoice numbers, of which a few have letters. Later blocks need not try.
             self.types = {name: kind for name, kind in self.types.items() if name != column.name}
         elif column.dtype.is_float() and first_improper(chances := numbers(texts)) is None:
-            return column.scatter(rows, pl.Series(chances).set(texts.str.strip_chars().is_in(BLANKS), None))
-        return column if column.dtype == pl.String else as_text(column).scatter(rows, texts).fill_null("")
+            return column.scatter(rows, pl.Series(chances).set(is_blank(texts), None))
+        return column if column.dtype == pl.String else as_text(column).scatter(rows, texts)
 
 
 def _enlarged(blocks: Iterator[Block], times: int) -> Iterator[Block]:

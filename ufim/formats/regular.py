@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from ufim.formats.characters import characters_of
 from ufim.formats.errors import LineError
 from ufim.formats.grids import Grid, Lines
 from ufim.formats.numerals import may_lose_spelling
@@ -32,17 +33,25 @@ def regular_rows(grid: Grid, block: Block, types: Types) -> Regular | None:
     data = unpadded(block.data, grid.separator, quoted)
     needs_paired_quotes = quoted and len(data) < len(block.data)
     data += b"" if data.endswith(b"\n") else b"\n"
-    if any(kind.is_integer() for kind in types.values()) and may_lose_spelling(data, grid.separator):
+    has_numerals = any(kind.is_integer() for kind in types.values())
+    if has_numerals and may_lose_spelling(data, grid.separator, among_times=True):
         types = {name: kind for name, kind in types.items() if not kind.is_integer()}
-    table = _table(grid, data, types, quoted)
-    lines = range(block.first_line, block.next_line + (not block.data.endswith(b"\n")))
+    rows, lines = _single_spaced(data, range(block.first_line, block.next_line + (not block.data.endswith(b"\n"))))
+    table = _table(grid, rows, types, quoted)
     is_whole = table is not None and len(table) == len(lines) and not needs_paired_quotes
-    if table is not None and is_whole and _is_full(table, data, grid.separator, quoted):
+    if table is not None and is_whole and _is_full(table, rows, grid.separator, quoted):
         return _with_names(grid, Regular(table, lines))
     if (spans := row_spans(data, grid.separator, quoted)) is None:
         return None
-    found = _irregular_rows(grid, spans, block.first_line, types, quoted, table)
+    found = _irregular_rows(grid, spans, block.first_line, types, quoted, table if rows is data else None)
     return found and _with_names(grid, found)
+
+
+def _single_spaced(data: bytes, lines: range) -> tuple[bytes, range]:
+    """Without the empty line after every row, which Python's csv writes on Windows unless it is told not to."""
+    if data.endswith(b"\n\r\n") and len(data) - len(rows := data.replace(b"\n\r\n", b"\n")) == len(lines):
+        return rows, lines[::2]
+    return data, lines
 
 
 def _table(grid: Grid, data: bytes, types: Types, quoted: bool, lenient: bool = False) -> pl.DataFrame | None:
@@ -74,17 +83,11 @@ def _gaps(grid: Grid, types: Types) -> dict[str, str]:
 
 
 def _is_full(table: pl.DataFrame, data: bytes, separator: str, quoted: bool) -> bool:
-    """Polars refuses long rows, but fills up short ones, and sees no quote after a space."""
-    if quoted and b" " in data and any(_has_padded_quote(column) for column in table if column.dtype == pl.String):
-        return False
+    """Polars refuses long rows, but fills up short ones."""
     if not table.to_series(-1).has_nulls():
         return True
-    separators = np.count_nonzero(np.frombuffer(data, np.uint8) == ord(separator))
+    separators = np.count_nonzero(characters_of(data) == ord(separator))
     return not quoted and separators == (table.width - 1) * len(table) > 0
-
-
-def _has_padded_quote(cells: pl.Series) -> bool:
-    return cells.str.starts_with(" ").any() and cells.str.contains('^ +"').any()
 
 
 def _irregular_rows(
@@ -131,11 +134,6 @@ def _with_names(grid: Grid, found: Regular) -> Regular | None:
         return None
 
     def named(table: pl.DataFrame) -> pl.DataFrame:
-        columns = {name: table[at] for at, name in names.items()}
-        return pl.DataFrame({name: _without_nulls(column) for name, column in columns.items()})
+        return pl.DataFrame({name: table[at] for at, name in names.items()})
 
     return Regular(named(found.frame), found.lines, found.unread and (found.unread[0], named(found.unread[1])))
-
-
-def _without_nulls(column: pl.Series) -> pl.Series:
-    return column.fill_null("") if column.dtype == pl.String and column.has_nulls() else column

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from ufim.formats.characters import NOT_TEXT, characters_of, follows, precedes, without
 from ufim.formats.text import Block
-from ufim.model.arrays import Ints, Mask, count_before, odd_so_far, spanned
+from ufim.model.arrays import Ints, count_before, odd_so_far, spanned
 
 _LINE_FEED, _RETURN, _SPACE, _QUOTE = b'\n\r "'
 _MOST_LINES_MOVED = 100
@@ -25,19 +25,19 @@ class RowSpans:
     """How many cells each row has. An empty line has none."""
 
     def joined(self, rows: Ints) -> bytes:
-        return np.frombuffer(self.data, np.uint8)[spanned(self.offsets[rows], self.offsets[rows + 1])[1]].tobytes()
+        return characters_of(self.data)[spanned(self.offsets[rows], self.offsets[rows + 1])[1]].tobytes()
 
 
 def row_spans(data: bytes, separator: str, quoted: bool) -> RowSpans | None:
     """The rows of data that ends in a line feed, or None if a quote stands elsewhere than around a cell."""
-    characters = np.frombuffer(data, np.uint8)
+    characters = characters_of(data)
     is_separator, is_end = characters == ord(separator), characters == _LINE_FEED
     offsets = np.r_[0, np.flatnonzero(is_end) + 1]
     lines = np.arange(len(offsets))
     if quoted:
         inside = odd_so_far(is_quote := characters == _QUOTE)
         is_text = ~(is_separator | is_end | is_quote | (characters == _RETURN))
-        opens_late, closes_early = is_quote[1:] & inside[1:] & is_text[:-1], (is_quote & ~inside)[:-1] & is_text[1:]
+        opens_late, closes_early = is_quote & inside & follows(is_text), is_quote & ~inside & precedes(is_text)
         if inside[-1] or opens_late.any() or closes_early.any():
             return None
         is_separator &= ~inside
@@ -56,23 +56,19 @@ def has_quoted_cells(data: bytes, separator: str) -> bool:
 
 def unpadded(data: bytes, separator: str, quoted: bool) -> bytes:
     """Without the spaces that line up columns, or that stand before a quote, where Polars would not see it."""
-    if b" " not in data or not (quoted or separator == " ") or b"\xff" in data:
+    if b" " not in data or not (quoted or separator == " ") or NOT_TEXT in data:
         return data
-    characters = np.frombuffer(data, np.uint8)
+    characters = characters_of(data)
     is_space = characters == _SPACE
-    if separator != " " and not (is_space[:-1] & (characters[1:] == _QUOTE)).any():
-        return data
-    padding = is_space & np.r_[True, _is_gap(characters[:-1], separator)]
+    if separator != " ":
+        is_quote = characters == _QUOTE
+        before_quotes = np.flatnonzero(is_space[:-1] & is_quote[1:])
+        if not len(before_quotes) or (count_before(is_quote, before_quotes) & 1).all():
+            return data
+    padding = is_space & follows((characters == ord(separator)) | (characters == _LINE_FEED), at_start=True)
     if quoted:
         padding &= ~odd_so_far(characters == _QUOTE)
-    if not padding.any():
-        return data
-    return (characters | padding * np.uint8(0xFF)).tobytes().translate(None, b"\xff")  # no UTF-8 text has that byte
-
-
-def _is_gap(characters: Any, separator: str) -> Mask:
-    is_gap: Mask = (characters == ord(separator)) | (characters == _LINE_FEED)
-    return is_gap
+    return without(characters, padding) if padding.any() else data
 
 
 def at_whole_rows(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -88,7 +84,7 @@ def at_whole_rows(blocks: Iterable[Block]) -> Iterator[Block]:
 
 def _start_of_open_row(data: bytes) -> int:
     """Where the last lines start that hold an odd number of quotes, if the whole does. Otherwise 0."""
-    if b'"' not in data or np.count_nonzero(np.frombuffer(data, np.uint8) == _QUOTE) % 2 == 0:
+    if b'"' not in data or np.count_nonzero(characters_of(data) == _QUOTE) % 2 == 0:
         return 0
     start, quotes = len(data), 0
     for _ in range(_MOST_LINES_MOVED):

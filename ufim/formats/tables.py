@@ -9,7 +9,7 @@ from itertools import chain, islice
 import numpy as np
 import polars as pl
 
-from ufim.formats.blank_rows import BLANKS, blank_rows, header_rows
+from ufim.formats.blank_rows import idle_rows, is_blank
 from ufim.formats.dialects import find_dialect
 from ufim.formats.errors import LineError
 from ufim.formats.grids import Grid, Lines, Row
@@ -44,11 +44,10 @@ class TableParser:
             self._settle(self.grid.rows(taken[0], kept_in(taken, blocks)))
         assert self.columns is not None
         columns = self.columns
-        anonymous = not columns.item and not columns.transaction
-        reader = PieceReader(self.grid, self._types, None if self.lister else columns.item, keep_blanks=anonymous)
+        reader = PieceReader(self.grid, self._types, columns, lists=bool(self.lister))
         frames, lines = zip(*reader.pieces(chain(taken, blocks)), strict=True)
         frame = pl.concat(frames, how="vertical_relaxed", rechunk=False)
-        kept = _transactions_among(frame, columns) if anonymous else None
+        kept = None if columns.item or columns.transaction else _transactions_among(frame, columns)
         with as_lines(lines, kept):
             frame = frame if kept is None else frame.filter(kept)
             if self.lister:
@@ -61,7 +60,7 @@ class TableParser:
         sample = self.grid.frame_of([])
         while len(sample) < HEAD_LINES and (more := [cells for _, cells in islice(rows, HEAD_LINES)]):
             frame = self.grid.frame_of(more)
-            sample = sample.vstack(frame.filter(~(blank_rows(frame) | header_rows(frame))))
+            sample = sample.vstack(frame.filter(~idle_rows(frame)))
         self.columns = columns = choose_columns(sample, self.given, self.shape)
         self.lister = _lister(sample.head(HEAD_LINES), columns)
         self._types = types_of(sample, columns, lists=bool(self.lister))
@@ -73,10 +72,10 @@ def cell_name(cell: str) -> str:
 
 def _transactions_among(frame: pl.DataFrame, columns: Columns) -> Mask | None:
     """Which rows of a wide table without ids are transactions. None if all are."""
-    if (filled := ~blank_rows(frame)).all():
+    if (filled := ~idle_rows(frame)).all():
         return None
     # Where absence is an empty cell, an empty row within the table is a transaction.
-    has_gaps = any(map(_has_gaps, frame.filter(filled).drop(columns.named)))
+    has_gaps = any(is_blank(column).any() for column in frame.filter(filled).drop(columns.named))
     return np.logical_or.accumulate(filled[::-1])[::-1] if has_gaps else filled
 
 
@@ -90,15 +89,11 @@ def as_lines(lines: Sequence[Lines], kept: Mask | None = None) -> Iterator[None]
         raise LineError(next(islice(chain.from_iterable(lines), row, None)), error.problem) from None
 
 
-def _has_gaps(column: pl.Series) -> bool:
-    return column.has_nulls() if column.dtype.is_float() else column.is_in(BLANKS).any()
-
-
 def _lister(sample: pl.DataFrame, columns: Columns) -> LineParser | None:
     """A parser for the item column, if each of its cells lists a whole transaction."""
     if not columns.item or columns.probability or not len(sample):
         return None
+    if columns.transaction and not sample.select(columns.transaction).is_unique().all():
+        return None
     dialect = find_dialect([cell for cell in sample[columns.item] if cell.strip()] or [""])
-    one_row_each = not columns.transaction or sample.select(columns.transaction).is_unique().all()
-    listed = one_row_each and (lists_items(columns.item) or dialect.shape != "baskets")
-    return LineParser(dialect, {}) if listed else None
+    return LineParser(dialect, {}) if lists_items(columns.item) or dialect.shape != "baskets" else None

@@ -11,6 +11,7 @@ from itertools import chain, repeat, takewhile
 import numpy as np
 import polars as pl
 
+from ufim.formats.characters import characters_of, precedes, swapped
 from ufim.formats.errors import LineError
 from ufim.model.errors import UfimError
 from ufim.model.progress import Progress, silent
@@ -32,13 +33,10 @@ class Block:
 
     @classmethod
     def of(cls, data: bytes, first_line: int) -> "Block":
-        characters = np.frombuffer(data, np.uint8)
+        characters = characters_of(data)
         is_line_feed = characters == ord("\n")
-        if b"\r" in data and (data.endswith(b"\r") or ((characters[:-1] == ord("\r")) > is_line_feed[1:]).any()):
-            if b"\n" in data:  # Python's csv writes the first on Windows, unless it is told not to
-                data = data.replace(b"\r\r\n", b"\n")
-                data = data.replace(b"\r\n", b"\n") if b"\r" in data else data
-            return cls.of(data.replace(b"\r", b"\n"), first_line)
+        if b"\r" in data and (is_lone := (characters == ord("\r")) > precedes(is_line_feed)).any():
+            data, is_line_feed = swapped(characters, is_lone, "\r", "\n").tobytes(), is_line_feed | is_lone
         return cls(data, first_line, first_line + int(np.count_nonzero(is_line_feed)))
 
     @classmethod

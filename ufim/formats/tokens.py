@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from ufim.formats.dialects import EMPTY, Dialect
-from ufim.model.arrays import Floats, Ints, count_before, offsets_of
+from ufim.formats.tidy_tokens import tidy_chances, tidy_names, tidy_pairs
+from ufim.model.arrays import Floats, Ints
 from ufim.model.series import first_improper, numbers
 from ufim.model.values import RowError, not_a_probability, shown
 
@@ -16,7 +17,7 @@ ACCEPTED = (
 )
 
 Parsed = tuple[Ints, pl.Series, Floats]
-"""How many cells each line has, then every cell's name and probability."""
+"""How many cells each line has, then every cell's name, which may come as a number, and probability."""
 
 
 def row_of(lengths: Ints, cell: int) -> int:
@@ -51,20 +52,23 @@ def _tokens(bodies: pl.Series, dialect: Dialect) -> tuple[Ints, pl.Series]:
         bodies = bodies.str.replace_all("\t", " ", literal=True)
     lists = bodies.str.extract_all(dialect.token) if quotes else bodies.str.split(dialect.separator)
     lengths, tokens = lists.list.len().to_numpy().astype(np.int64), lists.explode(empty_as_null=False)
-    blank = (tokens == "") | (tokens == " ") | (tokens == '""')
-    if not blank.any():
+    if not (blank := _is_blank(tokens)).any():
         return lengths, tokens
     rows = np.searchsorted(np.cumsum(lengths), blank.arg_true().to_numpy(), side="right")
     return lengths - np.bincount(rows, minlength=len(lengths)), tokens.filter(~blank)
 
 
+def _is_blank(tokens: pl.Series) -> pl.Series:
+    return (tokens == "") | (tokens == " ") | (tokens == '""')
+
+
 def _baskets(bodies: pl.Series, dialect: Dialect) -> Parsed:
-    lengths, names = _tokens(bodies, dialect)
-    return lengths, names, np.ones(len(names))
+    lengths, names = tidy_names(bodies, dialect.separator) or _tokens(bodies, dialect)
+    return lengths, names, np.broadcast_to(1.0, len(names))
 
 
 def _pairs(bodies: pl.Series, dialect: Dialect) -> Parsed:
-    if tidy := _tidy_pairs(bodies, dialect):
+    if (tidy := tidy_pairs(bodies, dialect.separator, dialect.mark)) and _first_bad(tidy[2]) is None:
         return tidy
     mark, end = dialect.mark, ")" * (dialect.mark == "(")
     if dialect.separator == " " and any(_has(bodies, " (" if end else ": ")):
@@ -88,37 +92,15 @@ def _pairs(bodies: pl.Series, dialect: Dialect) -> Parsed:
     return lengths, names, chances
 
 
-def _tidy_pairs(bodies: pl.Series, dialect: Dialect) -> Parsed | None:
-    """Tidy pairs are a CSV of two columns whose rows end at the separator, and are read twice as fast as one."""
-    separator = dialect.separator
-    text = bodies.str.join(separator).cast(pl.Binary).item() + separator.encode()
-    if separator == " " and b"\t" in text:
-        tabbed = np.frombuffer(text, np.uint8)
-        text = (tabbed + (tabbed == ord("\t")) * np.uint8(ord(" ") - ord("\t"))).tobytes()  # faster than replace
-    characters = np.frombuffer(text, np.uint8)
-    is_end = characters == ord(separator)
-    ends_before = count_before(is_end, offsets_of(bodies.str.len_bytes().to_numpy() + 1))
-    if dialect.mark == "(":  # as a carriage return, the closing bracket becomes part of the row's end
-        closes = np.r_[is_end[1:], False] & (characters == ord(")"))
-        if np.count_nonzero(closes) != ends_before[-1]:
-            return None
-        text = (characters - closes * np.uint8(ord(")") - ord("\r"))).tobytes()
-    try:
-        schema = {"name": pl.String, "chance": pl.Float64}
-        names, read = pl.read_csv(
-            text, has_header=False, separator=dialect.mark, eol_char=separator, quote_char=None, schema=schema
-        )
-    except (pl.exceptions.PolarsError, OSError):  # Polars takes a start like "x^" for compressed data
-        return None
-    lengths = np.diff(ends_before)
-    whole = len(bodies) and len(names) == ends_before[-1] and not names.has_nulls() and b'"' not in text
-    return (lengths, names, chances) if whole and _first_bad(chances := read.to_numpy()) is None else None
-
-
 def _split(bodies: pl.Series, dialect: Dialect) -> Parsed:
     items, second, third = bodies.str.splitn(":", 3).struct.unnest()
-    lengths, names = _tokens(items, dialect)
-    counts, texts = _tokens(third.fill_null(second).fill_null(""), dialect)
+    listed = third.fill_null(second).fill_null("")
+    left, right = tidy_names(items, dialect.separator), tidy_chances(listed, dialect.separator)
+    if left and right and np.array_equal(left[0], right[0]) and _first_bad(right[1]) is None:
+        lengths, names = left
+        if names.dtype != pl.String or not _is_blank(names).any():
+            return lengths, names, right[1]
+    (lengths, names), (counts, texts) = _tokens(items, dialect), _tokens(listed, dialect)
     if len(uneven := np.flatnonzero(lengths != counts)):
         row = int(uneven[0])
         problem = f"{shown(bodies[row])} has {lengths[row]} items and {counts[row]} probabilities."
@@ -131,7 +113,8 @@ def _split(bodies: pl.Series, dialect: Dialect) -> Parsed:
 
 def _first_bad(chances: Floats) -> int | None:
     """On a line, unlike in a table, a probability cannot be left empty."""
-    return None if ((chances >= 0) & (chances <= 1)).all() else first_improper(np.nan_to_num(chances, nan=-1))
+    is_proper = chances.min(initial=0) >= 0 and chances.max(initial=0) <= 1
+    return None if is_proper else first_improper(np.nan_to_num(chances, nan=-1))
 
 
 PARSERS = {"baskets": _baskets, "pairs": _pairs, "split": _split}

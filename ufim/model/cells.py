@@ -90,7 +90,7 @@ def stretches_of(
     With `runs`, each of the rows stands for that many successive cells.
     """
     if rows.min(initial=0) >= 0 and (rows[1:] >= rows[:-1]).all():
-        return _cut(offsets_of(np.bincount(rows, runs, n_transactions).astype(np.int64)), codes, chances)
+        return grouped_stretches(np.bincount(rows, runs, n_transactions).astype(np.int64), codes, chances)
     if runs is not None:
         rows = np.repeat(rows, runs)
     if rows.min() < 0:
@@ -98,12 +98,15 @@ def stretches_of(
     return _dealt(n_transactions, rows, codes, chances)
 
 
-def _cut(offsets: Ints, codes: Column, chances: Column) -> list[Stretch]:
+def grouped_stretches(lengths: Ints, codes: Column, chances: Column) -> list[Stretch]:
+    """Stretches of cells that come transaction by transaction."""
+    offsets = offsets_of(lengths)
+
     def stretch(first: int, end: int) -> tuple[Ints, Any, Floats]:
         cells = slice(*offsets[[first, end]].tolist())
-        return np.diff(offsets[first : end + 1]), np.asarray(codes[cells]), np.asarray(chances[cells])
+        return lengths[first:end], np.asarray(codes[cells]), np.asarray(chances[cells])
 
-    return [partial(stretch, *each) for each in pairwise(stretch_bounds(len(offsets) - 1, len(codes)))]
+    return [partial(stretch, *each) for each in pairwise(stretch_bounds(len(lengths), len(codes)))]
 
 
 def _dealt(n_transactions: int, rows: Any, codes: Column, chances: Column) -> list[Stretch]:

@@ -16,6 +16,7 @@ from ufim.model.columns import Columns, choose_columns
 from ufim.model.database import Database
 from ufim.model.keys import labels_of
 from ufim.model.long_tables import from_long
+from ufim.model.parallel import mapped
 from ufim.model.series import check_names, first_improper, numbers
 from ufim.model.times import sortable
 from ufim.model.values import RowError, not_a_probability, shown, tidy
@@ -62,10 +63,14 @@ def _is_slot(column: pl.Series) -> bool:
     return column.null_count() == len(column) or bool(np.isinf(numbers(column.drop_nulls().head(20))).any())
 
 
+def is_called_total(frame: pl.DataFrame, columns: Columns) -> bool:
+    """Whether a wide table's last row is."""
+    return len(frame) > 1 and any(re.fullmatch(_TOTAL, str(frame[name][-1]).strip()) for name in columns.named)
+
+
 def _ends_in_totals(frame: pl.DataFrame, columns: Columns, values: list[Floats]) -> bool:
     """Whether the last row is called a total, and adds up the others as closely as a spreadsheet would show it."""
-    names = [str(frame[name][-1]).strip() for name in columns.named if len(frame) > 1]
-    if not any(re.fullmatch(_TOTAL, name) for name in names):
+    if not is_called_total(frame, columns):
         return False
     return all(np.isclose(np.nansum(each[:-1]), np.nan_to_num(each[-1]), rtol=0.01, atol=0.05) for each in values)
 
@@ -74,7 +79,7 @@ def _wide(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str]) ->
     items = [name for name in frame.columns if name not in columns.named]
     names = [clean(name) for name in items]
     check_names(names)
-    values = [numbers(frame[name]) for name in items]
+    values = list(mapped(numbers, (frame[name] for name in items)))
     if _ends_in_totals(frame, columns, values):
         return _wide(frame[:-1], columns, clean).with_notes("The last row holds the columns' totals, and is skipped.")
 

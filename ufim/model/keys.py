@@ -20,22 +20,11 @@ def comparable(values: pl.Series) -> pl.Series:
     return values if values.dtype.is_integer() else as_text(values)
 
 
-def run_starts(columns: list[pl.Series]) -> Ints:
-    """Where each run of equal rows starts. Work on a sorted table is done once for each run."""
-
-    def starts(part: slice) -> Ints:
-        first = max(part.start, 1)
-        return first + np.flatnonzero(reduce(operator.or_, (_changes(each[first - 1 : part.stop]) for each in columns)))
-
-    return np.concatenate([np.zeros(min(len(columns[0]), 1), np.int64), *by_parts(starts, len(columns[0]))])
-
-
-def _changes(values: pl.Series) -> Mask:
-    if _is_whole(values):
-        numbers = values.to_numpy()
-        return numbers[1:] != numbers[:-1]
-    values = values.rechunk()
-    return values[1:].ne_missing(values[:-1]).to_numpy()
+def opens_run(columns: list[pl.Series]) -> Mask:
+    """Whether each row differs from the one before. Work on a sorted table is done once for each run."""
+    opens = np.ones(len(columns[0]), bool)
+    opens[1:] = reduce(operator.or_, (each[1:].ne_missing(each[:-1]) for each in columns)).to_numpy()
+    return opens
 
 
 def _is_whole(values: pl.Series) -> bool:

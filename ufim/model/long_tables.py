@@ -14,7 +14,7 @@ from ufim.model.arrays import Floats, Ids, Ints, Mask
 from ufim.model.cells import Column, stretches_of
 from ufim.model.columns import SAMPLE_ROWS, Columns
 from ufim.model.database import Database
-from ufim.model.keys import comparable, labels_of, run_starts, transactions_of
+from ufim.model.keys import comparable, labels_of, opens_run, transactions_of
 from ufim.model.parallel import by_parts, mapped
 from ufim.model.series import coded, first_improper, has_improper, numbers
 from ufim.model.times import sortable
@@ -47,13 +47,18 @@ def from_long(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str]
         has_item = np.array([bool(name) for name in names], bool)[codes.to_numpy()]
         _refuse_orphans(frame, columns, runs, has_item)
         chances, notes = _without_gaps(np.asarray(chances), has_item)
-    stretches = stretches_of(len(heads), runs.transactions, codes, chances, runs.lengths)
-    db = Database.from_stretches([name or None for name in names], stretches, len(frame))
-    db = replace(db, labels=heads.to_series() if heads.width == 1 else labels_of(heads))
-    if runs.batch_keys is not None:
-        keys, note = _earliest(runs.batch_keys, runs.transactions, len(heads))
-        db, notes = replace(db, batch_keys=keys), notes + note
-    return db.with_notes(*notes)
+
+    def cells() -> Database:
+        stretches = stretches_of(len(heads), runs.transactions, codes, chances, runs.lengths)
+        return Database.from_stretches([name or None for name in names], stretches, len(frame))
+
+    jobs = [
+        cells,
+        lambda: heads.to_series() if heads.width == 1 else labels_of(heads),
+        lambda: (None, []) if runs.batch_keys is None else _earliest(runs.batch_keys, runs.transactions, len(heads)),
+    ]
+    db, labels, (batch_keys, note) = mapped(operator.call, jobs)
+    return replace(db, labels=labels, batch_keys=batch_keys).with_notes(*notes, *note)
 
 
 def _runs(frame: pl.DataFrame, columns: Columns) -> tuple[_Runs, pl.DataFrame]:
@@ -61,10 +66,11 @@ def _runs(frame: pl.DataFrame, columns: Columns) -> tuple[_Runs, pl.DataFrame]:
     keys = pl.DataFrame({name: comparable(frame[name]) for name in columns.transaction})
     batch_keys, lengths = frame[columns.batch] if columns.batch else None, None
     changing = keys.get_columns() + ([] if batch_keys is None else [batch_keys])
-    if 2 * len(run_starts([column.head(SAMPLE_ROWS) for column in changing])) <= min(len(frame), SAMPLE_ROWS):
-        starts = run_starts(changing)
-        keys, lengths = keys[starts], np.diff(starts, append=len(frame))
-        batch_keys = None if batch_keys is None else batch_keys.gather(starts)
+    if 2 * opens_run([column.head(SAMPLE_ROWS) for column in changing]).sum() <= min(len(frame), SAMPLE_ROWS):
+        opens = opens_run(changing)
+        firsts, lengths = pl.Series(opens), np.diff(np.flatnonzero(opens), append=len(frame))
+        keys = pl.DataFrame([column.filter(firsts).rechunk() for column in keys])
+        batch_keys = None if batch_keys is None else batch_keys.filter(firsts)
     transactions, heads = transactions_of(keys)
     return _Runs(lengths, transactions, batch_keys), heads
 
@@ -105,9 +111,8 @@ def _without_gaps(chances: Floats, has_item: Mask) -> tuple[Floats, list[str]]:
 
 def _earliest(column: pl.Series, rows: Ids, n_transactions: int) -> tuple[pl.Series, list[str]]:
     """Each transaction's earliest time, lowest batch number, or first batch name."""
-    starts = run_starts([column, pl.Series(rows)])
-    starts = starts[rows[starts] >= 0]
-    keys = sortable(column.gather(starts))
+    starts = opens_run([column, pl.Series(rows)]) & (rows >= 0)
+    keys = sortable(column.filter(starts))
     if len(keys) == n_transactions:
         return keys, []
     key = pl.col("key").drop_nulls()

@@ -1,7 +1,7 @@
 """Whole columns of names and numbers. Tidy values stay in Polars, and only the distinct odd ones reach Python."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -10,7 +10,7 @@ import polars as pl
 from ufim.model.arrays import Floats
 from ufim.model.errors import UfimError
 from ufim.model.parallel import by_parts
-from ufim.model.values import name_of, number_of, shown
+from ufim.model.values import TRUTHS, name_of, number_of, shown
 
 _FEW = 200  # values, which Python reads faster than Polars starts
 
@@ -63,11 +63,14 @@ def new_dictionary() -> pl.Categorical:
 
 
 def categorical(values: pl.Series, dictionary: pl.Categorical) -> pl.Series:
-    """The values as texts of the dictionary, which may gain others too."""
+    """The values as texts of the dictionary."""
     if values.dtype.is_integer() and len(values) and not values.has_nulls():
         least, most = cast(int, values.min()), cast(int, values.max())
-        if least >= 0 and most < len(values) // 4:  # small numbers are spelled once each
-            return pl.Series(np.arange(most + 1)).cast(pl.String).cast(dictionary).gather(values)
+        if least >= 0 and most < 2 * len(values):  # small numbers are spelled once each
+            places, used = values.cast(pl.UInt32).rechunk(), np.zeros(most + 1, bool)
+            used[places.to_numpy().astype(np.intp)] = True
+            spelled = pl.Series(np.flatnonzero(used)).cast(pl.String).cast(dictionary)
+            return spelled[np.cumsum(used) - used][places]
     return as_text(values).fill_null("").cast(dictionary)
 
 
@@ -89,7 +92,7 @@ def coded(values: pl.Series, clean: Callable[[str], str]) -> tuple[list[str | No
 
 def entries_of(values: pl.Series) -> list[str]:
     """The texts in a categorical column's dictionary, which it may share with other columns."""
-    return cast(pl.Categorical, values.dtype).categories.to_series().fill_null("").to_list()
+    return [entry or "" for entry in cast(pl.Categorical, values.dtype).categories]
 
 
 def numbers(values: pl.Series) -> Floats:
@@ -97,7 +100,10 @@ def numbers(values: pl.Series) -> Floats:
     if values.dtype.is_numeric() or values.dtype in (pl.Boolean, pl.Null):
         return values.cast(pl.Float64).to_numpy()
     texts = as_text(values)
-    first = "".join(filter(None, texts.head(50).to_list()))
+    sample = list(filter(None, texts.head(50).to_list()))
+    if len(texts) > _FEW and sample and all(text.lower() in TRUTHS for text in sample):
+        return _by_distinct(texts)
+    first = "".join(sample)
     if "," in first:
         texts = texts.str.replace(",", ".", literal=True)
     are_percentages = "%" in first and texts.str.ends_with("%").all()
@@ -114,12 +120,17 @@ def _odd_numbers(texts: pl.Series) -> Floats:
     if len(texts) <= _FEW:
         return _one_by_one(texts.to_list())
     mended = texts.str.replace(",", ".", literal=True).str.strip_chars().cast(pl.Float64, strict=False)
-    if rest := texts.filter(mended.is_null()).drop_nulls().unique().to_list():
-        mended = mended.fill_null(texts.replace_strict(rest, _one_by_one(rest), default=None, return_dtype=pl.Float64))
-    return mended.to_numpy()
+    result, rest = mended.to_numpy(writable=True), mended.is_null()
+    result[rest.to_numpy()] = _by_distinct(texts.filter(rest))
+    return result
 
 
-def _one_by_one(texts: list[str | None]) -> Floats:
+def _by_distinct(texts: pl.Series) -> Floats:
+    codes = categorical(texts, new_dictionary())
+    return _one_by_one(entries_of(codes)).take(codes.to_physical().to_numpy())
+
+
+def _one_by_one(texts: Sequence[str | None]) -> Floats:
     return np.array([np.inf if number is None else number for number in map(number_of, texts)])
 
 

@@ -10,7 +10,7 @@ from ufim.model.errors import UfimError
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "<na>", "nat", "null", "none", "-", "–", "—"})
 """What a cell of a numeric column may say when it has no value, in lower case."""
 
-_TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _NUMBER = re.compile(r"([-+]?(?:[0-9]++[.,]?[0-9]*+|[.,][0-9]+)(?:e[-+]?[0-9]+)?) ?(%?)")
 _SHOWN_CHARACTERS = 60
 
@@ -65,7 +65,7 @@ def number_of(value: Any) -> float | None:
     text = unicodedata.normalize("NFKC", value).strip().lower().replace("−", "-")
     if match := _NUMBER.fullmatch(text):
         return float(match[1].replace(",", ".")) / (100 if match[2] else 1)
-    return math.nan if text in MISSING else _TRUTHS.get(text)
+    return math.nan if text in MISSING else TRUTHS.get(text)
 
 
 def not_a_probability(item: Any, value: Any) -> str:
