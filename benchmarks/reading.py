@@ -40,6 +40,13 @@ def shapes(size: int) -> Iterator[tuple[str, str, str]]:
     time = pl.from_epoch(pl.col("transaction") * 7 + 1_700_000_000).dt.to_string("%F %T")
     yield "long, with times", (text := cells.with_columns(time=time).write_csv()), text
     yield "long, rows shuffled", cells.sample(fraction=1, shuffle=True, seed=0).write_csv(), long
+    yield "long, worded names, shuffled", (text := worded.sample(fraction=1, shuffle=True, seed=0).write_csv()), text
+    header, *rows = long.splitlines(keepends=True)
+    parts = ["".join(rows[at : at + 10_000]) for at in range(0, len(rows), 10_000)]
+    yield "long, a comment in 10,000 rows", header + "# more\n".join(parts), long
+    yield "long, the header again in 10,000 rows", header + header.join(parts), long
+    remark = pl.when(pl.row_index() % 5000 == 0).then(pl.lit("two\nlines")).otherwise(pl.lit("one"))
+    yield "long, cells of two lines", (text := cells.with_columns(remark=remark).write_csv()), text
     yield "`a:0.9`", lines("{}", colon), long
     yield "`a(0.9)`", lines("{}", bracket), long
     yield "`7 a(0.9)`, with tabs", lines("{}\t{}", bracket, separator="\t"), long
@@ -49,6 +56,7 @@ def shapes(size: int) -> Iterator[tuple[str, str, str]]:
     dense = long_table(ufim.generate(size // 2, items=40, mean_length=20))
     wide = dense.with_columns(item=pl.format("c{}", item)).pivot("item", index="transaction").fill_null(0)
     yield "wide", wide.write_csv(), dense.write_csv()
+    yield "wide, true and false", wide.select(pl.exclude("transaction") > 0).write_csv(), dense.write_csv()
 
 
 def main(*sizes: int) -> None:

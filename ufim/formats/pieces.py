@@ -49,6 +49,7 @@ class PieceReader:
 
     def __init__(self, grid: Grid, types: Types, columns: Columns, *, lists: bool) -> None:
         self.grid, self.types, self.columns = grid, types, columns
+        self._keeps_blanks = not columns.item and not columns.transaction
         self._coded = None if lists else columns.item
         self._dictionary = new_dictionary()
 
@@ -65,7 +66,7 @@ class PieceReader:
                 yield self._of_texts(*self.grid.numbered_frame(some))
 
     def _attempt(self, block: Block) -> tuple[Block, Piece | None]:
-        found = regular_rows(self.grid, block, self.types)
+        found = regular_rows(self.grid, block, self.types, not self._keeps_blanks)
         if found and self._has_mistake(found.frame):  # which is to be shown as it was typed
             found = regular_rows(self.grid, block, {})
         return block, found and self._finished(found)
@@ -81,17 +82,16 @@ class PieceReader:
 
     def _finished(self, found: Regular) -> Piece:
         frame, lines, unread = found
-        keep_blanks = not self.columns.item and not self.columns.transaction
         frame = frame.cast({pl.Boolean: pl.Float64}) if pl.Boolean in frame.dtypes else frame
         if unread:
             rows, texts = unread
             dropped = np.zeros(len(frame), bool)
-            dropped[rows] = idle = idle_rows(texts, keep_blanks=keep_blanks)
+            dropped[rows] = idle = idle_rows(texts, keep_blanks=self._keeps_blanks)
             if not idle.all():
                 rows, texts = rows[~idle], texts.filter(~idle)
                 frame = pl.DataFrame([self._mended(column, rows, texts[column.name]) for column in frame])
         else:
-            dropped = idle_rows(frame, keep_blanks=keep_blanks)
+            dropped = idle_rows(frame, keep_blanks=self._keeps_blanks)
         if self.columns.item:
             frame = pl.DataFrame([column for column in frame if column.name in self.columns.named])
         if dropped.any():

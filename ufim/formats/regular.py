@@ -1,6 +1,7 @@
 """A block of a table in one call to Polars, and the checks that show that it was read as `Grid.rows` would read it."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -27,23 +28,56 @@ class Regular(NamedTuple):
     """The rows in which an empty cell may stand for one that is not of its column's type, and those rows as text."""
 
 
-def regular_rows(grid: Grid, block: Block, types: Types) -> Regular | None:
-    """The block's rows, or None if only `Grid.rows` can read them, or say what is wrong with them."""
+@dataclass(frozen=True)
+class _Csv:
+    grid: Grid
+    types: Types
+    quoted: bool
+    empty_as_na: tuple[str, ...] = ()
+
+    def table(self, data: bytes, *, lenient: bool = False) -> pl.DataFrame | None:
+        """A row for each line or quoted run of lines. If `lenient`, what does not fit is left empty or cut off."""
+        names, separator = self.grid.names, self.grid.separator
+        if lenient:  # Polars counts the columns on the first line
+            data = b"".join([separator.encode() * (len(names) - 1), b"\n", data])
+        try:
+            table = pl.read_csv(
+                data,
+                has_header=False,
+                separator=separator,
+                schema={str(at): self.types.get(name, pl.String()) for at, name in enumerate(names)},
+                null_values={str(at): "NA" for at, name in enumerate(names) if name in self.empty_as_na} or None,
+                quote_char='"' if self.quoted else None,
+                decimal_comma=separator != "," and b"," in data,
+                ignore_errors=lenient,
+                truncate_ragged_lines=lenient,
+            )
+        except (pl.exceptions.PolarsError, OSError):  # Polars takes a start like "x^" for compressed data
+            return None
+        return table[1:] if lenient else table
+
+
+def regular_rows(grid: Grid, block: Block, types: Types, na_is_empty: bool = False) -> Regular | None:
+    """The block's rows, or None if only `Grid.rows` can read them, or say what is wrong with them.
+
+    With `na_is_empty`, R's NA may come as an empty probability, which is faster.
+    """
     quoted = has_quoted_cells(block.data, grid.separator)
     data = unpadded(block.data, grid.separator, quoted)
     needs_paired_quotes = quoted and len(data) < len(block.data)
     data += b"" if data.endswith(b"\n") else b"\n"
-    has_numerals = any(kind.is_integer() for kind in types.values())
-    if has_numerals and may_lose_spelling(data, grid.separator, among_times=True):
-        types = {name: kind for name, kind in types.items() if not kind.is_integer()}
+    chances = {name: kind for name, kind in types.items() if not kind.is_integer()}
+    if len(chances) < len(types) and may_lose_spelling(data, grid.separator, among_times=True):
+        types = chances
+    csv = _Csv(grid, types, quoted, tuple(chances) if na_is_empty and b"NA" in data[:_SAMPLED_BYTES] else ())
+
     rows, lines = _single_spaced(data, range(block.first_line, block.next_line + (not block.data.endswith(b"\n"))))
-    table = _table(grid, rows, types, quoted)
-    is_whole = table is not None and len(table) == len(lines) and not needs_paired_quotes
-    if table is not None and is_whole and _is_full(table, rows, grid.separator, quoted):
+    table = csv.table(rows)
+    if table is not None and len(table) == len(lines) and not needs_paired_quotes and _is_full(csv, table, rows):
         return _with_names(grid, Regular(table, lines))
     if (spans := row_spans(data, grid.separator, quoted)) is None:
         return None
-    found = _irregular_rows(grid, spans, block.first_line, types, quoted, table if rows is data else None)
+    found = _irregular_rows(csv, spans, block.first_line, table if rows is data else None)
     return found and _with_names(grid, found)
 
 
@@ -54,48 +88,18 @@ def _single_spaced(data: bytes, lines: range) -> tuple[bytes, range]:
     return data, lines
 
 
-def _table(grid: Grid, data: bytes, types: Types, quoted: bool, lenient: bool = False) -> pl.DataFrame | None:
-    """A row for each line or quoted run of lines. If `lenient`, what does not fit is left empty or cut off."""
-    if lenient:  # Polars counts the columns on the first line
-        data = b"".join([grid.separator.encode() * (len(grid.names) - 1), b"\n", data])
-    try:
-        table = pl.read_csv(
-            data,
-            has_header=False,
-            separator=grid.separator,
-            schema={str(at): types.get(name, pl.String()) for at, name in enumerate(grid.names)},
-            null_values=_gaps(grid, types) if data.find(b"NA", 0, _SAMPLED_BYTES) >= 0 else None,
-            quote_char='"' if quoted else None,
-            decimal_comma=grid.separator != "," and b"," in data,
-            ignore_errors=lenient,
-            truncate_ragged_lines=lenient,
-        )
-    except (pl.exceptions.PolarsError, OSError):  # Polars takes a start like "x^" for compressed data
-        return None
-    return table[1:] if lenient else table
-
-
-def _gaps(grid: Grid, types: Types) -> dict[str, str]:
-    """R writes NA. In a table of probabilities alone it stays text, or a row of it would pass for an empty one."""
-    chances = {name for name, kind in types.items() if not kind.is_integer()}
-    has_names = any(name and name not in chances for name in grid.names)
-    return {str(at): "NA" for at, name in enumerate(grid.names) if has_names and name in chances}
-
-
-def _is_full(table: pl.DataFrame, data: bytes, separator: str, quoted: bool) -> bool:
+def _is_full(csv: _Csv, table: pl.DataFrame, data: bytes) -> bool:
     """Polars refuses long rows, but fills up short ones."""
     if not table.to_series(-1).has_nulls():
         return True
-    separators = np.count_nonzero(characters_of(data) == ord(separator))
-    return not quoted and separators == (table.width - 1) * len(table) > 0
+    separators = np.count_nonzero(characters_of(data) == ord(csv.grid.separator))
+    return not csv.quoted and separators == (table.width - 1) * len(table) > 0
 
 
-def _irregular_rows(
-    grid: Grid, spans: RowSpans, first_line: int, types: Types, quoted: bool, strict: pl.DataFrame | None
-) -> Regular | None:
+def _irregular_rows(csv: _Csv, spans: RowSpans, first_line: int, strict: pl.DataFrame | None) -> Regular | None:
     """Rows among which are comments, empty lines, cells of several lines, or cells that are not of their type."""
-    table = _table(grid, spans.data, types, quoted, lenient=True) if strict is None else strict
-    if table is None or len(table) != len(spans.widths) or (kept := _are_rows(grid, spans)) is None:
+    table = csv.table(spans.data, lenient=True) if strict is None else strict
+    if table is None or len(table) != len(spans.widths) or (kept := _are_rows(csv.grid, spans)) is None:
         return None
     rows = np.flatnonzero(kept)
     table = table if len(rows) == len(table) else table.filter(kept)
@@ -103,8 +107,8 @@ def _irregular_rows(
     gaps = [column.is_null() for column in table if column.dtype != pl.String and column.has_nulls()]
     if strict is not None or not gaps:
         return found
-    unread = pl.select(pl.any_horizontal(gaps).arg_true()).to_series().to_numpy().astype(np.int64)
-    texts = _table(grid, spans.joined(rows[unread]), {}, quoted, lenient=True)
+    unread = np.flatnonzero(pl.select(pl.any_horizontal(gaps)).to_series().to_numpy())
+    texts = replace(csv, types={}, empty_as_na=()).table(spans.joined(rows[unread]), lenient=True)
     return None if texts is None else found._replace(unread=(unread, _with_line_feeds(texts, spans)))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import chain, repeat, takewhile
+from itertools import chain, repeat
 
 import numpy as np
 import polars as pl
@@ -86,15 +86,29 @@ class Text:
 
     def blocks(self, progress: Progress = silent) -> Generator[Block, None, None]:
         with self.open() as file:
-            for block in blocks_of(file, self.encoding):
+            for block in _blocks(_chunks_of_lines(file), self.encoding):
                 progress(min(file.tell() / max(self.size, 1), 1), "Reading transactions")
                 yield block
 
 
 def blocks_of(stream: io.BufferedIOBase, encoding: str | None) -> Iterator[Block]:
     """Each line is given as soon as it has arrived whole."""
-    sizes = chain([min(_FIRST_BYTES, BLOCK_BYTES)], repeat(BLOCK_BYTES))
-    chunks: Iterator[bytes] = takewhile(len, map(stream.read1, sizes))
+    return _blocks(iter(partial(stream.read1, BLOCK_BYTES), b""), encoding)
+
+
+def _chunks_of_lines(file: io.BufferedIOBase) -> Iterator[bytes]:
+    """Chunks that end with a line unless it is very long, so that they need no second copy."""
+    for size in chain([min(_FIRST_BYTES, BLOCK_BYTES)], repeat(BLOCK_BYTES)):
+        start = file.tell()
+        file.seek(start + size)
+        size += len(file.readline(min(_FIRST_BYTES, BLOCK_BYTES)))
+        file.seek(start)
+        if not (chunk := file.read(size)):
+            return
+        yield chunk
+
+
+def _blocks(chunks: Iterable[bytes], encoding: str | None) -> Iterator[Block]:
     line = 1
     for data in _whole_lines(_recoded(chunks, encoding) if encoding else chunks):
         if line == 1 and data.count(b"\0", 0, 100) > len(data[:100]) / 3:
@@ -114,7 +128,7 @@ def _whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
     unfinished: list[bytes] = []
     for chunk in chunks:
         if end := chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1:
-            yield b"".join([*unfinished, memoryview(chunk)[:end]])
+            yield b"".join([*filter(None, unfinished), chunk[:end]])
             unfinished = []
         unfinished.append(chunk[end:])
     if any(unfinished):

@@ -32,7 +32,7 @@ def mapped(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Resul
     try:
         for job in chain(first, jobs):
             running.append(pool.submit(work, job))
-            if len(running) > 2 * threads:
+            if len(running) > threads:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

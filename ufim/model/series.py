@@ -9,7 +9,7 @@ import polars as pl
 
 from ufim.model.arrays import Floats
 from ufim.model.errors import UfimError
-from ufim.model.parallel import by_parts
+from ufim.model.parallel import ROWS_AT_ONCE, by_parts
 from ufim.model.values import TRUTHS, name_of, number_of, shown
 
 _FEW = 200  # values, which Python reads faster than Polars starts
@@ -81,12 +81,9 @@ def coded(values: pl.Series, clean: Callable[[str], str]) -> tuple[list[str | No
         values = pl.concat(by_parts(lambda part: categorical(raw[part], dictionary), len(raw)))
     entries, codes = entries_of(values), values.to_physical()
     used = np.zeros(len(entries), bool)
-
-    def mark(part: slice) -> None:
+    for start in range(0, len(codes), ROWS_AT_ONCE):
         if not used.all():
-            used[codes[part].to_numpy().astype(np.intp)] = True
-
-    by_parts(mark, len(codes))
+            used[codes.slice(start, ROWS_AT_ONCE).to_numpy().astype(np.intp)] = True
     return [clean(entry) if kept else None for entry, kept in zip(entries, used.tolist(), strict=True)], codes
 
 
