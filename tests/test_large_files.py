@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import ufim
 from ufim.formats import LineError, grids, pieces, tidy_tokens
+from ufim.formats.places import Places
 from ufim.model import cells, keys
 from ufim.model.parallel import mapped
 from ufim.model.series import numbers
@@ -164,6 +165,28 @@ def test_a_wide_table_of_words(words):
 )
 def test_a_second_header_or_a_row_of_spaces_is_no_transaction(text, again, expected):
     assert list(ufim.read((text + again).encode())) == expected
+
+
+def test_an_empty_line_in_a_table_of_one_column_is_no_transaction():
+    assert list(ufim.read(b"a\n0.5\n\n1\n", format="wide")) == [{"a": 0.5}, {"a": 1}]
+
+
+@given(size=st.sampled_from([1, 63, 64, 65, 128, 200]), data=st.data())
+def test_places_agree_with_sets(size, data):
+    one, other = (data.draw(st.sets(st.integers(0, size - 1))) for _ in range(2))
+    first, second = (Places.of(np.isin(np.arange(size), list(each))) for each in (one, other))
+    counts = [sum(place < at for place in one) for at in range(size + 1)]
+    for found, expected in [
+        (first & second, one & other),
+        (first | second, one | other),
+        (first - second, one - other),
+        (first.after(and_start=True), {0, *(place + 1 for place in one)} - {size}),
+        (first.before(), {place - 1 for place in one} - {-1}),
+        (first.odd_so_far(), {at for at in range(size) if counts[at + 1] % 2}),
+    ]:
+        assert (found.indices().tolist(), len(found), bool(found)) == (sorted(expected), len(expected), bool(expected))
+    assert first.count_before(np.arange(size + 1)).tolist() == counts
+    assert first.has(np.arange(size)).tolist() == [at in one for at in range(size)]
 
 
 def test_a_mistake_in_a_listed_transaction_has_its_line():

@@ -1,18 +1,16 @@
 """Rows of a table that say nothing: empty cells, dashes, or the header again, as in files that were joined."""
 
-import operator
-from collections.abc import Iterable
-from functools import reduce
-
 import numpy as np
 import polars as pl
 
 from ufim.formats.grids import UNNAMED_FIRST
-from ufim.model.arrays import Mask
+from ufim.model.arrays import Ints, Mask
+
+_FEW = 1000  # rows, which are all tested sooner than the suspects are picked
 
 
 def is_blank(cells: pl.Series) -> pl.Series:
-    return cells.str.strip_chars().is_in(["", "-"]).fill_null(True) if cells.dtype == pl.String else cells.is_null()
+    return pl.select(_blank(pl.lit(cells), cells.dtype)).to_series()
 
 
 def idle_rows(frame: pl.DataFrame, *, keep_blanks: bool = False) -> Mask:
@@ -21,22 +19,27 @@ def idle_rows(frame: pl.DataFrame, *, keep_blanks: bool = False) -> Mask:
     numbers = [column for column in frame if column.dtype != pl.String]
     if not frame.width or not all(column.has_nulls() for column in numbers):
         return idle
-    if not (suspects := numbers[0].is_null() if numbers else _may_be_idle(frame.to_series())).any():
-        return idle
-    few = frame.filter(suspects)
-    found = np.zeros(len(few), bool) if keep_blanks else _in_every_column(map(is_blank, few))
+    rows: Ints | slice = slice(None)
+    if len(frame) > _FEW:
+        rows = np.flatnonzero((numbers[0].is_null() if numbers else _may_be_idle(frame.to_series())).to_numpy())
+        if not len(rows):
+            return idle
+    tests = [pl.lit(False)]
+    if not keep_blanks:
+        tests.append(pl.all_horizontal(_blank(pl.nth(at), kind) for at, kind in enumerate(frame.dtypes)))
     if not numbers and not all(name.isdigit() for name in frame.columns):
-        found = found | _in_every_column(map(_is_heading, few))
-    idle[suspects.to_numpy()] = found
+        tests.append(pl.all_horizontal(_heading(pl.nth(at), name) for at, name in enumerate(frame.columns)))
+    idle[rows] = frame[rows].select(pl.any_horizontal(tests)).to_series().to_numpy()
     return idle
 
 
-def _in_every_column(tests: Iterable[pl.Series]) -> Mask:
-    return reduce(operator.and_, tests).to_numpy()
+def _blank(cells: pl.Expr, kind: pl.DataType) -> pl.Expr:
+    return cells.str.strip_chars().is_in(["", "-"]).fill_null(True) if kind == pl.String else cells.is_null()
 
 
-def _is_heading(cells: pl.Series) -> pl.Series:
-    return cells.str.strip_chars().fill_null("").is_in([cells.name, *[""] * (cells.name == UNNAMED_FIRST)])
+def _heading(cells: pl.Expr, name: str) -> pl.Expr:
+    text = cells.str.strip_chars().fill_null("")
+    return (text == name) | (text == "") if name == UNNAMED_FIRST else text == name
 
 
 def _may_be_idle(cells: pl.Series) -> pl.Series:

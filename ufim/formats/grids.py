@@ -13,7 +13,6 @@ import polars as pl
 from ufim.formats.errors import LineError
 from ufim.formats.head import Line, is_noise
 from ufim.formats.text import Block
-from ufim.model.arrays import Ints
 from ufim.model.columns import part_of
 from ufim.model.series import check_names
 from ufim.model.values import shown, tidy
@@ -26,8 +25,8 @@ _LINE = re.compile(r".*\n|.+")
 
 Row = tuple[int, list[str]]
 """The number of the line that a row starts on, and its cells."""
-Lines = range | Ints
-"""The line that each of some rows starts on."""
+Lines = Iterable[int]
+"""The line that each of some rows starts on. They are worked out only when a row has a mistake."""
 
 
 @dataclass(frozen=True)

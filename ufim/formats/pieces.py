@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 import polars as pl
@@ -95,7 +95,7 @@ class PieceReader:
         if self.columns.item:
             frame = pl.DataFrame([column for column in frame if column.name in self.columns.named])
         if dropped.any():
-            frame, lines = frame.filter(~dropped), np.asarray(lines)[~dropped]
+            frame, lines = frame.filter(kept := ~dropped), compress(lines, kept)
         if item := self._coded:
             frame.replace_column(frame.columns.index(item), categorical(frame[item], self._dictionary).alias(item))
         return frame, lines

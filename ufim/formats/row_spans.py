@@ -1,16 +1,15 @@
 """Where a table's rows lie in a block's bytes, found without parsing them. Quotes must pair up."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from ufim.formats.characters import NOT_TEXT, characters_of, follows, precedes, without
+from ufim.formats.characters import NOT_TEXT, characters_of, places_of, without
+from ufim.formats.places import Places
 from ufim.formats.text import Block
-from ufim.model.arrays import Ints, count_before, odd_so_far, spanned
+from ufim.model.arrays import Ints, Mask, spanned
 
-_LINE_FEED, _RETURN, _SPACE, _QUOTE = b'\n\r "'
 _MOST_LINES_MOVED = 100
 
 
@@ -19,39 +18,62 @@ class RowSpans:
     data: bytes
     offsets: Ints
     """Where each row starts, followed by where the last one ends."""
-    lines: Ints
-    """The line that each row starts on, counted from 0, followed by the line after the last."""
-    widths: Ints
-    """How many cells each row has. An empty line has none."""
+    separators: Places
+    starts_row: Mask
+    """For each line, whether a row starts on it."""
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
 
     def joined(self, rows: Ints) -> bytes:
         return characters_of(self.data)[spanned(self.offsets[rows], self.offsets[rows + 1])[1]].tobytes()
+
+    def widths(self, rows: Ints) -> Ints:
+        """How many cells each of these rows has. An empty line has one."""
+        starts, ends = self.offsets.take(rows), self.offsets.take(rows + 1)
+        return 1 + self.separators.count_before(ends) - self.separators.count_before(starts)
+
+    def start_with(self, rows: Ints, *starts: bytes) -> Mask:
+        """Whether each of these rows has one of these starts, of one or two bytes."""
+        firsts = characters_of(self.data).take(self.offsets.take(rows)[:, None] + np.arange(2), mode="clip")
+        return np.any([(firsts[:, : len(each)] == characters_of(each)).all(axis=1) for each in starts], axis=0)
 
 
 def row_spans(data: bytes, separator: str, quoted: bool) -> RowSpans | None:
     """The rows of data that ends in a line feed, or None if a quote stands elsewhere than around a cell."""
     characters = characters_of(data)
-    is_separator, is_end = characters == ord(separator), characters == _LINE_FEED
-    offsets = np.r_[0, np.flatnonzero(is_end) + 1]
-    lines = np.arange(len(offsets))
+    separators, ends = places_of(characters, separator), places_of(characters, "\n")
+    starts_row = np.ones(len(ends), bool)
     if quoted:
-        inside = odd_so_far(is_quote := characters == _QUOTE)
-        is_text = ~(is_separator | is_end | is_quote | (characters == _RETURN))
-        opens_late, closes_early = is_quote & inside & follows(is_text), is_quote & ~inside & precedes(is_text)
-        if inside[-1] or opens_late.any() or closes_early.any():
+        quotes = places_of(characters, '"')
+        inside, edges = quotes.odd_so_far(), separators | ends | quotes | places_of(characters, "\r")
+        if len(quotes) % 2 or (quotes & inside) - edges.after(and_start=True) or quotes - inside - edges.before():
             return None
-        is_separator &= ~inside
-        lines = np.flatnonzero(~inside[offsets - 1])
-        offsets = offsets[lines]
-    first = characters.take(offsets[:-1])
-    widths = np.diff(count_before(is_separator, offsets)) + ((first != _LINE_FEED) & (first != _RETURN))
-    return RowSpans(data, offsets, lines, widths)
+        if ends & inside:
+            starts_row[1 + ends.count_before((ends & inside).indices())] = False
+        separators, ends = separators - inside, ends - inside
+    return RowSpans(data, np.append(ends.after(and_start=True).indices(), len(data)), separators, starts_row)
 
 
 def has_quoted_cells(data: bytes, separator: str) -> bool:
     """Whether a cell may start with a quote. If none does, any quote is a character like others, as in 12" pizza."""
-    gap = re.escape(separator) + r"\n"
-    return b'"' in data and bool(re.search(rf'"(?:(?<![^{gap}]")|(?<= ")(?<![^{gap} ] "))'.encode(), data))
+    if b'"' not in data:
+        return False
+    characters = characters_of(data)
+    quotes, starts = places_of(characters, '"'), places_of(characters, separator + "\n").after(and_start=True)
+    if quotes & starts:
+        return True
+    spaces = places_of(characters, " ")
+    return bool(quotes & (spaces & (starts | spaces.after())).after())
+
+
+def is_double_spaced(data: bytes) -> bool:
+    """Whether an empty line follows every other, as Python's csv writes on Windows unless it is told not to."""
+    if not data.endswith(b"\n\r\n"):
+        return False
+    ends, returns = (places_of(characters_of(data), each) for each in "\n\r")
+    empty, every_second = (ends.after(and_start=True) & returns).after(), ends - ends.odd_so_far()
+    return not (empty - every_second or every_second - empty)
 
 
 def unpadded(data: bytes, separator: str, quoted: bool) -> bytes:
@@ -59,16 +81,13 @@ def unpadded(data: bytes, separator: str, quoted: bool) -> bytes:
     if b" " not in data or not (quoted or separator == " ") or NOT_TEXT in data:
         return data
     characters = characters_of(data)
-    is_space = characters == _SPACE
-    if separator != " ":
-        is_quote = characters == _QUOTE
-        before_quotes = np.flatnonzero(is_space[:-1] & is_quote[1:])
-        if not len(before_quotes) or (count_before(is_quote, before_quotes) & 1).all():
-            return data
-    padding = is_space & follows((characters == ord(separator)) | (characters == _LINE_FEED), at_start=True)
+    spaces, quotes = places_of(characters, " "), places_of(characters, '"')
     if quoted:
-        padding &= ~odd_so_far(characters == _QUOTE)
-    return without(characters, padding) if padding.any() else data
+        spaces -= quotes.odd_so_far()
+    if separator != " " and not spaces & quotes.before():
+        return data
+    padding = spaces & places_of(characters, separator + "\n").after(and_start=True)
+    return without(characters, padding) if padding else data
 
 
 def at_whole_rows(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -84,7 +103,7 @@ def at_whole_rows(blocks: Iterable[Block]) -> Iterator[Block]:
 
 def _start_of_open_row(data: bytes) -> int:
     """Where the last lines start that hold an odd number of quotes, if the whole does. Otherwise 0."""
-    if b'"' not in data or np.count_nonzero(characters_of(data) == _QUOTE) % 2 == 0:
+    if b'"' not in data or np.count_nonzero(characters_of(data) == ord('"')) % 2 == 0:
         return 0
     start, quotes = len(data), 0
     for _ in range(_MOST_LINES_MOVED):

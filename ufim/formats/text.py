@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, repeat
 
-import numpy as np
 import polars as pl
 
-from ufim.formats.characters import characters_of, precedes, swapped
+from ufim.formats.characters import characters_of, places_of, swapped
 from ufim.formats.errors import LineError
 from ufim.model.errors import UfimError
 from ufim.model.progress import Progress, silent
@@ -34,10 +33,10 @@ class Block:
     @classmethod
     def of(cls, data: bytes, first_line: int) -> "Block":
         characters = characters_of(data)
-        is_line_feed = characters == ord("\n")
-        if b"\r" in data and (is_lone := (characters == ord("\r")) > precedes(is_line_feed)).any():
-            data, is_line_feed = swapped(characters, is_lone, "\r", "\n").tobytes(), is_line_feed | is_lone
-        return cls(data, first_line, first_line + int(np.count_nonzero(is_line_feed)))
+        ends = places_of(characters, "\n")
+        if b"\r" in data and (lone := places_of(characters, "\r") - ends.before()):
+            data, ends = swapped(characters, lone, "\r", "\n").tobytes(), ends | lone
+        return cls(data, first_line, first_line + len(ends))
 
     @classmethod
     def joined(cls, blocks: Sequence["Block"]) -> "Block":

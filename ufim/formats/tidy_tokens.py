@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ufim.formats.characters import Characters, characters_of, follows, is_among, precedes, swapped, without
+from ufim.formats.characters import Characters, characters_of, is_among, places_of, swapped, without
 from ufim.formats.numerals import ITEM_NUMBER, may_lose_spelling
-from ufim.model.arrays import Floats, Ints, Mask, count_before, odd_so_far, offsets_of
+from ufim.formats.places import Places
+from ufim.model.arrays import Floats, Ints, Mask, offsets_of
 
 _RECORD_END = "\x1e"
 _STARTS_WITH_NUMERAL = re.compile(rb" ?[0-9]{1,%d}[\s,;:(]" % ITEM_NUMBER[1]).match
@@ -49,51 +50,51 @@ def _rows(bodies: pl.Series, separator: str, mark: str, *, has_chances: bool = T
     offsets = offsets_of(bodies.str.len_bytes().to_numpy() + 1)
     characters = original = characters_of(text)
     if separator == " " and b"\t" in text:
-        characters = swapped(characters, characters == ord("\t"), "\t", " ")
-    is_end, end = characters == ord(separator), separator
+        characters = swapped(characters, places_of(characters, "\t"), "\t", " ")
+    ends, end = places_of(characters, separator), separator
     if b'"' in text:
-        if (inside := _inside_quotes(text, is_end, offsets, mark)) is None:
+        if (inside := _inside_quotes(text, ends, offsets, mark)) is None:
             return None
-        if (is_end & inside).any():
-            is_end, end = is_end & ~inside, _RECORD_END
-            characters = swapped(characters, is_end, separator, end)
-    idle = is_end & follows(is_end, at_start=True)
+        if ends & inside:
+            ends, end = ends - inside, _RECORD_END
+            characters = swapped(characters, ends, separator, end)
+    idle = ends & ends.after(and_start=True)
     if separator == " " and mark:
-        idle |= _loose_spaces(original, is_end, offsets, mark)
-    is_end &= ~idle
-    lengths = np.diff(count_before(is_end, offsets))
+        idle |= _loose_spaces(original, ends, offsets, mark)
+    ends -= idle
+    lengths = np.diff(ends.count_before(offsets))
     if mark == "(":  # as a carriage return, the closing bracket becomes part of the row's end
-        is_end = precedes(is_end) & (characters == ord(")"))
-        if np.count_nonzero(is_end) != lengths.sum():
+        ends = ends.before() & places_of(characters, ")")
+        if len(ends) != lengths.sum():
             return None
-        characters = swapped(characters, is_end, ")", "\r")
+        characters = swapped(characters, ends, ")", "\r")
     percentages = None
     if has_chances and b"%" in text:
-        signs = precedes(is_end) & (characters == ord("%"))
-        idle, percentages = idle | signs, signs.take(np.flatnonzero(is_end) - 1)
-    text = without(characters, idle) if idle.any() else text if characters is original else characters.tobytes()
+        signs = ends.before() & places_of(characters, "%")
+        idle, percentages = idle | signs, signs.after().mask().take(ends.indices())
+    text = without(characters, idle) if idle else text if characters is original else characters.tobytes()
     return _Rows(text, end, lengths, percentages)
 
 
-def _inside_quotes(text: bytes, is_separator: Mask, offsets: Ints, mark: str) -> Mask | None:
+def _inside_quotes(text: bytes, separators: Places, offsets: Ints, mark: str) -> Places | None:
     """None unless each quote starts a token and closes on its line, with no mark between."""
     characters = characters_of(text)
-    is_quote, starts = characters == ord('"'), follows(is_separator, at_start=True)
-    inside = odd_so_far(is_quote)
-    may_open = starts | follows(is_quote | (starts & (characters == ord(" "))))
-    is_odd = (is_quote & inside & ~may_open) | (inside & (characters == ord(mark or _RECORD_END)))
-    return None if is_odd.any() or inside[offsets[1:] - 1].any() or (b"\\" in text and b'\\"' in text) else inside
+    quotes, starts = places_of(characters, '"'), separators.after(and_start=True)
+    inside = quotes.odd_so_far()
+    may_open = starts | (quotes | (starts & places_of(characters, " "))).after()
+    odd = inside & ((quotes - may_open) | places_of(characters, mark or _RECORD_END))
+    return None if odd or inside.has(offsets[1:] - 1).any() or (b"\\" in text and b'\\"' in text) else inside
 
 
-def _loose_spaces(characters: Characters, is_end: Mask, offsets: Ints, mark: str) -> Mask:
+def _loose_spaces(characters: Characters, ends: Places, offsets: Ints, mark: str) -> Places:
     """The spaces of `a: 0.9` and `a (0.9)`."""
-    is_mark = characters == ord(mark)
-    loose = is_end & (follows(is_mark) if mark == ":" else precedes(is_mark))
-    if loose.any():
-        before_number = precedes(is_among(characters, "0", "9") | (characters == ord(".")))
-        loose &= (characters == ord(" ")) & (before_number if mark == ":" else precedes(before_number))
-        loose[offsets[1:] - 1] = False
-    return loose
+    marks = places_of(characters, mark)
+    if not (loose := ends & (marks.after() if mark == ":" else marks.before())):
+        return loose
+    before_number = (Places.of(is_among(characters, "0", "9")) | places_of(characters, ".")).before()
+    is_inner_space = characters == ord(" ")
+    is_inner_space[offsets[1:] - 1] = False
+    return loose & Places.of(is_inner_space) & (before_number if mark == ":" else before_number.before())
 
 
 def _named(rows: _Rows, mark: str, others: dict[str, pl.DataType]) -> pl.DataFrame | None:

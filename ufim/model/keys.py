@@ -23,8 +23,15 @@ def comparable(values: pl.Series) -> pl.Series:
 def opens_run(columns: list[pl.Series]) -> Mask:
     """Whether each row differs from the one before. Work on a sorted table is done once for each run."""
     opens = np.ones(len(columns[0]), bool)
-    opens[1:] = reduce(operator.or_, (each[1:].ne_missing(each[:-1]) for each in columns)).to_numpy()
+    opens[1:] = reduce(operator.or_, map(_changes, columns))
     return opens
+
+
+def _changes(values: pl.Series) -> Mask:
+    if not _is_whole(values):
+        return values[1:].ne_missing(values[:-1]).to_numpy()
+    numbers = values.to_numpy()
+    return np.not_equal(numbers[1:], numbers[:-1])
 
 
 def _is_whole(values: pl.Series) -> bool:
