@@ -27,11 +27,15 @@ SHAPES = {
     "certain and wide": (900, np.linspace(0.25, 0.05, 90), 1, 9),
     "nearly certain": (300, np.ones(11), 0.99, 292),
 }
+LARGE_SHAPES = {
+    "large": (220_000, np.full(12, 0.6), 0.9, 35_000),
+    "large and certain": (220_000, np.full(12, 0.6), 1, 35_000),
+}
 
 
 @cache
 def made(shape):
-    size, shares, lowest, min_count = SHAPES[shape]
+    size, shares, lowest, min_count = (SHAPES | LARGE_SHAPES)[shape]
     rng = np.random.default_rng(len(shape))
     matrix = (rng.random((size, len(shares))) < shares) * rng.uniform(lowest, 1, (size, len(shares))).round(2)
     rows, codes = matrix.nonzero()
@@ -188,6 +192,15 @@ def test_a_search_goes_on_after_its_arrays_grow(shape, monkeypatch):
     monkeypatch.setattr("ufim.engine.state.FIRST_ROOM", 1)
     assert_same(ufim.mine(db, min_count=min_count), frequent(shape))
     assert list(ufim.mine(db, min_count=min_count, maximal=True)) == list(maximal)
+
+
+@pytest.mark.parametrize("shape", LARGE_SHAPES)
+def test_large_columns_with_and_without_room_for_copies(shape, monkeypatch):
+    db, matrix, min_count = made(shape)
+    expected = plain_miner(matrix, min_count)
+    for spare in (0, 10_000_000):
+        monkeypatch.setattr("ufim.engine.root._spare_columns", lambda *_, spare=spare: spare)
+        assert_same(ufim.mine(db, min_count=min_count), expected)
 
 
 @pytest.mark.parametrize("shape", SHAPES)

@@ -11,7 +11,7 @@ from ufim.model.arrays import Floats
 # Copying columns pays when there are at least so many, and their rows shrink to this share or may merge.
 _PACK_SIZE, _PACK_SHARE = 7, 0.68
 _MERGE_SIZE, _MERGE_ROWS = 5, 64
-_LARGE_PACK_SHARE = 0.4  # keeps a stack of large copies smaller than what they came from
+_CELL_BYTES = 32  # of a sparse frame, with a share of those below it: it cannot do without copies
 _RANKED = (4, 256)
 _ROUNDING = 1 + 1e-10
 
@@ -38,7 +38,7 @@ def branch(job: Job, own: Walker, parent: Record, frame: Record) -> bool:
     cells = 0
     for place in range(0 if parent.dense else frame.size):
         cells += signed(scratch.counts[picked[place]])
-    frame.dense = parent.dense or _suits_columns(min(child.end - child.at, cells), frame.size, cells)
+    frame.dense = parent.dense or _suits_columns(min(child.end - child.at, cells), frame.size, cells, _CELL_BYTES)
     _list_candidates(job, own, parent, frame, supports)
 
     fits = True
@@ -168,8 +168,8 @@ def _project_columns(job: Job, own: Walker, parent: Record, frame: Record, sourc
     weights = room[frame.weights : frame.columns_end]
     column = source.columns[own.candidates[parent.first + parent.child].at :]
     live = _padded(columns.multiply(room[parent.weights :], column, weights))
-    share = _PACK_SHARE if size * live < columns.LARGE else _LARGE_PACK_SHARE
-    if not merging and (frame.paired < _PACK_SIZE or live > share * frame.rows):
+    is_affordable = size * live < columns.LARGE or frame.columns_end + (size + 1) * live <= settings.spare_columns
+    if not (is_affordable and (merging or (frame.paired >= _PACK_SIZE and live <= _PACK_SHARE * frame.rows))):
         return True
     if not _has_columns(own, frame, (size + 1) * live):
         return False

@@ -16,9 +16,9 @@ def padded(rows: int) -> int:
     return (rows + LANES - 1) // LANES * LANES
 
 
-def suits_columns(rows: int, size: int, cells: int) -> bool:
+def suits_columns(rows: int, size: int, cells: int, cell_bytes: int) -> bool:
     """Whether so many rows, candidates and cells go faster as columns. Large ones must also take less memory so."""
-    return size <= MAX_COLUMNS and rows * size <= cells * (12 if rows * size < LARGE else 3)
+    return size <= MAX_COLUMNS and rows * size <= cells * (12 if rows * size < LARGE else cell_bytes / 8)
 
 
 _padded, _suits_columns = inlined(padded), inlined(suits_columns)

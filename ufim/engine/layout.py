@@ -29,6 +29,7 @@ class Census:
     parts: list[tuple[int, int]]
     counts: Indices
     supports: Floats
+    is_weighted: bool
 
 
 def _as_table(db: Database) -> Table:
@@ -58,7 +59,7 @@ def take_census(db: Database, crew: Crew, budgets: Sequence[Budget] = ()) -> Cen
         rows.tally(table, *parts[part], supports[part], counts[part], np.empty(n_items + 1, np.uint32))
 
     crew.map(count, range(len(parts)), _PREPARING)
-    return Census(table, parts, counts, supports.sum(axis=0))
+    return Census(table, parts, counts, supports.sum(axis=0), db.weights is not None)
 
 
 def _most_needed(budget: Budget) -> float:
@@ -72,7 +73,7 @@ def lay_rows(census: Census, ids: Ids, crew: Crew) -> tuple[Table, Ints]:
     bounds = offsets_of(counts.sum(axis=0))
     cursors = np.ascontiguousarray(bounds[:-1] + np.cumsum(counts, axis=0) - counts)
     starts = offsets_of(counts.sum(axis=1) + 1)  # a part writes one cell past its own
-    table = state.empty_table(int(starts[-1]), 0)
+    table = state.empty_table(int(starts[-1]), 0, has_joints=census.is_weighted)
 
     def lay(part: int) -> None:
         rows.to_rows(census.table, *census.parts[part], renumbered, table, starts[part], cursors[part], 0, True)

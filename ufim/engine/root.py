@@ -4,7 +4,7 @@ import numpy as np
 
 from ufim.engine import columns, state, tails
 from ufim.engine.layout import Census, lay_columns, lay_rows
-from ufim.engine.state import Job, Walker
+from ufim.engine.state import Job, Table, Walker
 from ufim.engine.threads import Crew
 from ufim.model.arrays import Floats, Ids
 from ufim.model.query import DEFAULT_LIMIT
@@ -12,6 +12,8 @@ from ufim.model.task import Task
 from ufim.model.tolerances import least_reaching
 
 _MOST_ITEMSETS = 2_000_000_000  # they are sorted by 32-bit positions
+_CELL_BYTES = 20  # of a sparse root
+_SCRATCH_PER_ROW = 5  # numbers that a thread writes to merge rows
 
 
 class Root:
@@ -29,10 +31,11 @@ class Root:
         self.supports = census.supports[self.ids]
         self.longest = min(len(self.ids), int(task.db.lengths.max(initial=0)))
         counts = census.counts.sum(axis=0, dtype=np.int64)[self.ids]
-        self.dense = columns.suits_columns(len(task.db), len(self.ids), int(counts.sum()))
+        self.dense = columns.suits_columns(len(task.db), len(self.ids), int(counts.sum()), _CELL_BYTES)
         self.rows = columns.padded(len(task.db) if self.dense else int(counts.max(initial=0)) + 1)
         """The most rows of any frame."""
         table, self.bounds = (lay_columns if self.dense else lay_rows)(census, self.ids, crew)
+        self.settings.spare_columns = _spare_columns(census.table, table) - _SCRATCH_PER_ROW * self.rows
         costs = np.empty((len(self.ids), len(task.budgets)))
         for place, budget in enumerate(task.budgets):
             costs[:, place] = budget.costs[self.ids]
@@ -52,7 +55,7 @@ class Root:
         walker = state.new_walker(self.job, self.longest, self.rows)
         if self.dense:
             walker.status[0].wanted_columns = self.rows + (size + 4) ** 2
-            walker = state.with_room(walker, maximal=False)
+            walker = state.with_room(walker, self.settings[0])
             walker.table.columns[: self.rows] = self.job.root.columns[self.bounds[-1] :][: self.rows]
         frame, candidates = walker.frames[0], walker.candidates[:size]
         frame["size"] = frame["paired"] = size
@@ -80,6 +83,12 @@ def _settings(task: Task, least: float) -> state.Records:
             low, high = tails.undecided_means(int(one.whole_count), one.min_probability)
             one.least, one.sure = max(least_reaching(low), least_reaching(one.min_probability)), high
     return settings
+
+
+def _spare_columns(data: Table, root: Table) -> int:
+    """How many numbers each of two threads may hold, so that mining adds at most three times the data."""
+    spare_bytes = 3 * (data.items.nbytes + data.chances.nbytes) - sum(array.nbytes for array in root)
+    return spare_bytes // 2 // root.columns.itemsize
 
 
 def _candidates(task: Task, supports: Floats, least: float) -> Ids:

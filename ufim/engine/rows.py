@@ -14,7 +14,7 @@ def tally(source: Table, first: int, last: int, supports: Floats, counts: Indice
     seen = unsigned(0)
     for span in range(unsigned(first), unsigned(last)):
         _fetch_ahead(source, span, last)
-        joint = source.joints[span]
+        joint = joint_of(source, span)
         for cell in range(unsigned(source.starts[span]), unsigned(source.ends[span])):
             item = source.items[cell]
             supports[item] += joint * source.chances[cell]
@@ -53,13 +53,14 @@ def to_rows(
             end += unsigned(number >= 0)
         if sort:
             sort_pairs(target.items[start:end], target.chances[start:end])
-        joint = source.joints[span]
+        joint = joint_of(source, span)
         for cell in range(start + unsigned(skip), end):
             item = target.items[cell]
             slot = unsigned(cursors[item])
             cursors[item] += 1
             target.starts[slot], target.ends[slot] = start, cell
-            target.joints[slot] = joint * target.chances[cell]
+            if len(target.joints):
+                target.joints[slot] = joint * target.chances[cell]
 
 
 @entry
@@ -80,9 +81,14 @@ def to_columns(source: Table, first: int, last: int, renumbered: Ids, block: Flo
             highest = max(highest, number)
         kept = hits >= least
         block[unsigned(0 if kept else (highest + 1) * stride + rows)] = 0.0  # a dropped row has one item at most
-        block[unsigned(weights + rows)] = source.joints[span] * kept
+        block[unsigned(weights + rows)] = joint_of(source, span) * kept
         rows += kept
     return rows
+
+
+@inlined
+def joint_of(source: Table, span: int) -> float:
+    return float(source.joints[span] if len(source.joints) else source.chances[source.ends[span]])
 
 
 @inlined

@@ -91,7 +91,7 @@ def _walk(root: Root, crew: Crew, threads: int) -> _Walked:
             if status.wanted_log > len(walker.log):
                 logs.append(walker.log[: status.logged])
                 walker = state.with_new_log(walker)
-            walkers[index] = state.with_room(walker, bool(settings.maximal))
+            walkers[index] = state.with_room(walker, settings)
         logs.append(walker.log[: status.logged])
 
     def count() -> int:

@@ -20,11 +20,12 @@ def _record(integers: str, reals: str = "") -> np.dtype:
     return np.dtype([(name, "i8") for name in integers.split()] + [(name, "f8") for name in reals.split()])
 
 
-SETTINGS = _record("whole_count top narrows maximal certain limit", "least sure min_probability")
+SETTINGS = _record("whole_count top narrows maximal certain limit spare_columns", "least sure min_probability")
 """An itemset is infrequent below the expected support `least`, and frequent from `sure`.
 
 Between them it needs `whole_count` with `min_probability`, which is zero when mining by expected support.
 With `top`, a rising bar ends branches, and if it `narrows`, it also shortens their lists of candidates.
+A thread makes large copies of columns only while its table stays within `spare_columns` numbers.
 """
 
 FRAME = _record(
@@ -67,6 +68,7 @@ class Table(NamedTuple):
     starts: Indices
     ends: Indices
     joints: Floats
+    """Empty in a root without weights, where each is the chance in the cell at its span's end."""
     columns: Floats
 
 
@@ -149,9 +151,9 @@ def paged(size: int, dtype: Any, is_large: bool = True) -> Any:
     return np.frombuffer(mmap.mmap(-1, (size + 1) * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY), dtype, size)
 
 
-def empty_table(cells: int, columns: int) -> Table:
+def empty_table(cells: int, columns: int, *, has_joints: bool = True) -> Table:
     items, starts, ends = (np.empty(cells, np.uint32) for _ in range(3))
-    return Table(items, np.empty(cells), starts, ends, np.empty(cells), aligned(columns))
+    return Table(items, np.empty(cells), starts, ends, np.empty(cells * has_joints), aligned(columns))
 
 
 def new_scratch(items: int, rows: int) -> Scratch:
@@ -195,7 +197,7 @@ def with_new_log(walker: Walker) -> Walker:
     return walker._replace(log=paged(max(len(walker.log), 4 * wanted), LOG_ENTRY).view(np.recarray))
 
 
-def with_room(walker: Walker, maximal: bool) -> Walker:
+def with_room(walker: Walker, settings: Record) -> Walker:
     """The walker with every array but the log at least as long as its status wants."""
     status, table, covers = walker.status[0], walker.table, walker.covers
     frame = walker.frames[status.depth]
@@ -203,9 +205,11 @@ def with_room(walker: Walker, maximal: bool) -> Walker:
     cells = (_grown(array, status.wanted_cells, frame.cells_end) for array in table[:-1])
     columns = table.columns
     if status.wanted_columns > len(columns):
-        columns = aligned(2 * status.wanted_columns)
+        # A table that nears its limit gets all its room now, since growing holds two tables at once.
+        is_near = 8 * status.wanted_columns > settings.spare_columns
+        columns = aligned(2 * max(status.wanted_columns, settings.spare_columns * is_near))
         columns[: frame.columns_end] = table.columns[: frame.columns_end]
-    if maximal:
+    if settings.maximal:
         covers = covers._replace(
             sets=_grown(covers.sets, status.sets + 1, status.sets),
             members=_grown(covers.members, status.members + len(walker.path), status.members),

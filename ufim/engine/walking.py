@@ -1,8 +1,8 @@
 """The one search: depth first over projected databases, on an explicit stack of frames."""
 
-from ufim.engine import branching, budgets, columns, covers, tails
+from ufim.engine import branching, budgets, columns, covers, rows, tails
 from ufim.engine.columns import _padded
-from ufim.engine.compiling import entry, inlined, take_ticket
+from ufim.engine.compiling import entry, inlined, take_ticket, unsigned
 from ufim.engine.results import report
 from ufim.engine.state import Job, Record, Walker
 from ufim.model.arrays import Floats
@@ -83,7 +83,9 @@ def _drop_improbable(job: Job, own: Walker, frame: Record) -> None:
                 chances = own.scratch.chances[: frame.rows]
                 columns.multiply(own.table.columns[frame.weights :], source.columns[candidate.at :], chances)
             else:
-                chances = source.joints[candidate.at : candidate.end]
+                chances = own.scratch.chances[: candidate.end - candidate.at]
+                for span in range(len(chances)):
+                    chances[span] = rows.joint_of(source, unsigned(candidate.at + span))
             if not tails.reaches(chances, settings.whole_count, settings.min_probability, own.scratch.masses):
                 candidate.support = 0.0
         if candidate.support > 0 or not frame.dense:
