@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import NoReturn
 
 import numpy as np
 import polars as pl
@@ -10,15 +11,16 @@ import polars as pl
 from ufim.formats.dialects import Dialect
 from ufim.formats.errors import LineError
 from ufim.formats.head import NOISE
-from ufim.formats.names import before_export, is_doubtful, name_of_token, spmf_names
+from ufim.formats.names import are_plain, before_export, is_doubtful, name_of_token, spmf_names
 from ufim.formats.text import Block
 from ufim.formats.tokens import ACCEPTED, PARSERS, peeled, row_of
-from ufim.model.arrays import Floats, Ints
-from ufim.model.cells import Stretch, grouped_stretches
+from ufim.model.arrays import Floats, Ints, Mask
+from ufim.model.cells import grouped_stretches
+from ufim.model.coding import alike, cleaned, coded, compact
 from ufim.model.database import Database
 from ufim.model.frames import lookalikes
 from ufim.model.parallel import mapped
-from ufim.model.series import categorical, entries_of, new_dictionary
+from ufim.model.series import new_dictionary
 from ufim.model.times import sortable
 from ufim.model.values import RowError, shown
 
@@ -27,16 +29,13 @@ _LISTS_AT_ONCE = 20_000
 
 @dataclass(frozen=True)
 class _Part:
-    """The transactions of some lines. `codes` and `chances` have an entry for each cell."""
+    """The transactions of some lines. `tokens` and `chances` have an entry for each cell."""
 
     lines: Ints
     labels: pl.Series
     lengths: Ints
-    codes: pl.Series
+    tokens: pl.Series
     chances: Floats
-
-    def stretches(self) -> list[Stretch]:
-        return grouped_stretches(self.lengths, self.codes.to_physical(), self.chances)
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class LineParser:
             renamed |= spmf_names(block.text) if b"@" in block.data else {}
         if self.dialect.mark == ":" and re.search(rb"[\s:][01]\.\Z", block.data[-4:]):
             raise LineError(block.next_line, "the last probability is cut off.")
-        return replace(self, renamed=renamed)._database(parsed)
+        return replace(self, renamed=renamed)._database(parsed, dictionary)
 
     def parse_cells(self, cells: pl.Series) -> Database:
         """The transactions in a table's column that lists each one's items."""
@@ -66,7 +65,7 @@ class LineParser:
             return self._part(lines, first + np.arange(len(lines)), dictionary)
 
         try:
-            return self._database(list(mapped(part, range(0, len(cells) or 1, _LISTS_AT_ONCE))))
+            return self._database(list(mapped(part, range(0, len(cells) or 1, _LISTS_AT_ONCE))), dictionary)
         except LineError as error:
             raise RowError(error.line, error.problem) from None
 
@@ -82,15 +81,22 @@ class LineParser:
             lengths, names, chances = PARSERS[self.dialect.shape](bodies, self.dialect)
         except RowError as error:
             raise LineError(numbers[error.row], error.problem) from None
-        return _Part(numbers, labels, lengths, categorical(names, dictionary), chances)
+        return _Part(numbers, labels, lengths, compact(names, dictionary), chances)
 
-    def _database(self, parts: list[_Part]) -> Database:
-        tokens = entries_of(parts[0].codes)
-        tokens = tokens if self.trusted else before_export(tokens, self.dialect)
-        self._check_names(parts, tokens)
-        names = [name_of_token(token, self.dialect, self.renamed) for token in tokens]
-        stretches = [stretch for part in parts for stretch in part.stretches()]
-        db = Database.from_stretches(names, stretches, sum(len(part.codes) for part in parts))
+    def _database(self, parts: list[_Part], dictionary: pl.Categorical) -> Database:
+        found = coded(alike([part.tokens for part in parts], dictionary))
+        tokens = found.texts if self.trusted else before_export(found.texts, self.dialect)
+        is_plain = are_plain(tokens, self.renamed)
+        odd = zip(found.used[~is_plain.to_numpy()].tolist(), tokens.filter(~is_plain), strict=True)
+        if doubtful := [code for code, token in odd if is_doubtful(token, self.dialect, self.trusted)]:
+            self._refuse(parts, [np.isin(codes.to_numpy(), doubtful) for codes in found.parts])
+        names = cleaned(tokens, is_plain, lambda token: name_of_token(token, self.dialect, self.renamed))
+        stretches = [
+            stretch
+            for part, codes in zip(parts, found.parts, strict=True)
+            for stretch in grouped_stretches(part.lengths, codes, part.chances)
+        ]
+        db = Database.from_stretches(found.naming(names), stretches, sum(map(len, found.parts)))
         labels = pl.concat([part.labels for part in parts])
         if labels.null_count() < len(labels):
             db = replace(db, labels=labels, batch_keys=sortable(labels) if self.dialect.timed else None)
@@ -100,13 +106,11 @@ class LineParser:
             )
         return db.with_notes(*lookalikes(db.items))
 
-    def _check_names(self, parts: list[_Part], tokens: list[str]) -> None:
-        doubtful = [code for code, token in enumerate(tokens) if is_doubtful(token, self.dialect, self.trusted)]
-        for part in parts if doubtful else []:
-            if len(cells := np.flatnonzero(np.isin(part.codes.to_physical().to_numpy(), doubtful))):
-                name = part.codes[int(cells[0])].strip()
-                advice = (
-                    "If it is one, put it in quotes." if self.dialect.mark else 'If it is one, use format="baskets".'
-                )
-                problem = f"{shown(name)} does not look like an item's name. {advice * bool(name)} {ACCEPTED}"
-                raise LineError(part.lines[row_of(part.lengths, cells[0])], problem)
+    def _refuse(self, parts: list[_Part], doubtful: list[Mask]) -> NoReturn:
+        part, cell = next(
+            (part, int(cells.argmax())) for part, cells in zip(parts, doubtful, strict=True) if cells.any()
+        )
+        name = part.tokens[cell].strip()
+        advice = "If it is one, put it in quotes." if self.dialect.mark else 'If it is one, use format="baskets".'
+        problem = f"{shown(name)} does not look like an item's name. {advice * bool(name)} {ACCEPTED}"
+        raise LineError(part.lines[row_of(part.lengths, cell)], problem)

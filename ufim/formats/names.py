@@ -5,6 +5,8 @@ import json
 import re
 from collections.abc import Mapping
 
+import polars as pl
+
 from ufim.formats.dialects import SUSPECT_NAME, Dialect
 from ufim.model.values import tidy
 
@@ -17,25 +19,31 @@ def spmf_names(text: str) -> dict[str, str]:
     return {number: tidy(name) for number, name in pairs}
 
 
-def name_of_token(token: str, dialect: Dialect, renamed: Mapping[str, str]) -> str | None:
-    """None for padding."""
+def are_plain(tokens: pl.Series, renamed: Mapping[str, str]) -> pl.Series:
+    """Which tokens are surely their own names, and beyond doubt."""
+    return tokens.str.contains("^[0-9A-Za-z_]+$") & ~tokens.is_in([*PADDING, *renamed])
+
+
+def name_of_token(token: str, dialect: Dialect, renamed: Mapping[str, str]) -> str:
+    """Empty for padding."""
     name = tidy(token)
     if name in PADDING and dialect.shape == "baskets":
-        return None
-    return renamed.get(name) or _unquoted(name) or None
+        return ""
+    return renamed.get(name) or _unquoted(name)
 
 
-def before_export(tokens: list[str], dialect: Dialect) -> list[str]:
+def before_export(tokens: pl.Series, dialect: Dialect) -> pl.Series:
     """The tokens of baskets, without what pandas and R do to them when they pad the short ones."""
     if dialect.shape != "baskets" or dialect.separator == " ":
         return tokens
-    bare = [token for token in tokens if not token.startswith('"')]
-    if bare == ["NA"] and len(tokens) > 2:  # R quotes every name, and no gap
-        return ["" if token == "NA" else token for token in tokens]
-    cells = [token.strip(' "') for token in tokens]
-    numbers = [cell.removesuffix(".0") for cell in cells]  # pandas writes 5.0 for 5 in the columns that have gaps
-    are_numbered = all(number.isdigit() or number in PADDING for number in numbers) and set(numbers) - {"0", "1"}
-    return numbers if are_numbered and numbers != cells and any(map(str.isdigit, cells)) else tokens
+    bare = tokens.filter(~tokens.str.starts_with('"'))
+    if len(bare) == 1 and bare[0] == "NA" and len(tokens) > 2:  # R quotes every name, and no gap
+        return tokens.replace("NA", "")
+    cells = tokens.str.strip_chars(' "')
+    numbers = cells.str.strip_suffix(".0")  # pandas writes 5.0 for 5 in the columns that have gaps
+    if numbers.equals(cells) or numbers.is_in(["0", "1"]).all() or not cells.str.contains(r"^\d+$").any():
+        return tokens
+    return numbers if (numbers.str.contains(r"^\d+$") | numbers.is_in(PADDING)).all() else tokens
 
 
 def is_doubtful(token: str, dialect: Dialect, trusted: bool) -> bool:

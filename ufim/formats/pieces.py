@@ -1,8 +1,8 @@
-"""A table's cells, block by block: probabilities and numerals as numbers, items as categories, and the rest as text."""
+"""A table's cells, block by block: probabilities and numerals as numbers, items as codes, and the rest as text."""
 
 import re
 from collections.abc import Iterator
-from itertools import compress, islice
+from itertools import chain, compress, islice
 
 import numpy as np
 import polars as pl
@@ -14,10 +14,11 @@ from ufim.formats.regular import Regular, Types, regular_rows
 from ufim.formats.row_spans import at_whole_rows
 from ufim.formats.text import Block
 from ufim.model.arrays import Ints
+from ufim.model.coding import alike, compact
 from ufim.model.columns import Columns
 from ufim.model.frames import is_called_total
 from ufim.model.parallel import mapped
-from ufim.model.series import as_text, categorical, first_improper, has_improper, new_dictionary, numbers
+from ufim.model.series import as_text, first_improper, has_improper, new_dictionary, numbers
 
 Piece = tuple[pl.DataFrame, Lines]
 
@@ -53,7 +54,14 @@ class PieceReader:
         self._coded = None if lists else columns.item
         self._dictionary = new_dictionary()
 
-    def pieces(self, blocks: Iterator[Block]) -> Iterator[Piece]:
+    def table(self, blocks: Iterator[Block]) -> tuple[pl.DataFrame, Lines]:
+        frames, lines = zip(*self._pieces(blocks), strict=True)
+        if item := self._coded:
+            for frame, names in zip(frames, alike([each[item] for each in frames], self._dictionary), strict=True):
+                frame.replace_column(frame.columns.index(item), names.alias(item))
+        return pl.concat(frames, how="vertical_relaxed", rechunk=False), chain.from_iterable(lines)
+
+    def _pieces(self, blocks: Iterator[Block]) -> Iterator[Piece]:
         enlarged = _enlarged(blocks, 1 + len(self.grid.names) // _COLUMNS_PER_BLOCK)
         attempts = mapped(self._attempt, at_whole_rows(enlarged))
         for block, piece in attempts:
@@ -97,7 +105,7 @@ class PieceReader:
         if dropped.any():
             frame, lines = frame.filter(kept := ~dropped), compress(lines, kept)
         if item := self._coded:
-            frame.replace_column(frame.columns.index(item), categorical(frame[item], self._dictionary).alias(item))
+            frame.replace_column(frame.columns.index(item), compact(frame[item], self._dictionary).alias(item))
         return frame, lines
 
     def _mended(self, column: pl.Series, rows: Ints, texts: pl.Series) -> pl.Series:

@@ -151,7 +151,7 @@ def read_attributes(source: Any, *, items: Collection[str] = (), encoding: str |
             raise UfimError("The first line must be a header that names the columns, such as item,price.")
         grid = table.grid()
         frame, lines = grid.numbered_frame(grid.rows(whole.since(table.line.end), pad=True))
-        with as_lines([lines]):
+        with as_lines(lines):
             return attribute_tables.from_table(frame, items, cell_name)
     except UfimError as error:
         raise UfimError(str(error) if "attribute table" in str(error) else f"In the attribute table: {error}") from None

@@ -1,7 +1,7 @@
 """The transactions of a table, from text or from Parquet."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
@@ -45,8 +45,7 @@ class TableParser:
         assert self.columns is not None
         columns = self.columns
         reader = PieceReader(self.grid, self._types, columns, lists=bool(self.lister))
-        frames, lines = zip(*reader.pieces(chain(taken, blocks)), strict=True)
-        frame = pl.concat(frames, how="vertical_relaxed", rechunk=False)
+        frame, lines = reader.table(chain(taken, blocks))
         kept = None if columns.item or columns.transaction else _transactions_among(frame, columns)
         with as_lines(lines, kept):
             frame = frame if kept is None else frame.filter(kept)
@@ -80,13 +79,13 @@ def _transactions_among(frame: pl.DataFrame, columns: Columns) -> Mask | None:
 
 
 @contextmanager
-def as_lines(lines: Sequence[Lines], kept: Mask | None = None) -> Iterator[None]:
-    """Tell a mistake in a row by its line, given the lines of each piece of the frame."""
+def as_lines(lines: Lines, kept: Mask | None = None) -> Iterator[None]:
+    """Tell a mistake in a row by its line."""
     try:
         yield
     except RowError as error:
         row = error.row if kept is None else np.flatnonzero(kept)[error.row]
-        raise LineError(next(islice(chain.from_iterable(lines), row, None)), error.problem) from None
+        raise LineError(next(islice(lines, row, None)), error.problem) from None
 
 
 def _lister(sample: pl.DataFrame, columns: Columns) -> LineParser | None:

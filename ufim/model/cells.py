@@ -19,6 +19,20 @@ Stretch = Callable[[], tuple[Ints, Any, Floats]]
 """Gives some successive transactions, on a worker's thread: their lengths, then their cells' codes and chances."""
 
 
+class Naming(NamedTuple):
+    items: tuple[str, ...]
+    """The distinct names, sorted."""
+    id_of_code: Ids
+    """Each code's place among them, or −1 if it is no item."""
+
+    @classmethod
+    def of(cls, names: Sequence[str]) -> "Naming":
+        """For codes that are places among these names."""
+        items = tuple(sorted(set(names)))
+        id_of = {name: at for at, name in enumerate(items)}
+        return cls(items, np.array([id_of[name] for name in names], np.int32))
+
+
 class Cells(NamedTuple):
     offsets: Ints
     item_ids: Ids

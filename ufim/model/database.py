@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ufim.model.arrays import Floats, Ids, Ints, offsets_of, row_of_cell, take_rows
-from ufim.model.cells import Stretch, ordered, stretches_of
+from ufim.model.cells import Naming, Stretch, ordered, stretches_of
 from ufim.model.errors import UfimError, suggestion
 
 if TYPE_CHECKING:
@@ -87,16 +87,15 @@ class Database:
 
         Zeros are absent, and an item that repeats in a transaction keeps its highest probability.
         """
-        return cls.from_stretches(names, stretches_of(n_transactions, rows, codes, chances), len(rows))
+        return cls.from_stretches(Naming.of(names), stretches_of(n_transactions, rows, codes, chances), len(rows))
 
     @classmethod
-    def from_stretches(cls, names: Sequence[str | None], stretches: Sequence[Stretch], most_cells: int) -> Database:
-        """As `from_cells`, for cells that are grouped by transaction. Codes may share a name, and None is no item."""
-        items = tuple(sorted({name for name in names if name is not None}))
-        id_of: dict[str | None, int] = {name: at for at, name in enumerate(items)}
-        cells = ordered(np.array([id_of.get(name, -1) for name in names], np.int32), stretches, most_cells)
+    def from_stretches(cls, naming: Naming, stretches: Sequence[Stretch], most_cells: int) -> Database:
+        """As `from_cells`, for cells that are grouped by transaction."""
+        cells = ordered(naming.id_of_code, stretches, most_cells)
         note = f"Repeats of an item within a transaction: {cells.repeats:,}. Each keeps its highest probability."
-        return cls(items, cells.offsets, cells.item_ids, cells.probabilities, notes=(note,) * bool(cells.repeats))
+        notes = (note,) * bool(cells.repeats)
+        return cls(naming.items, cells.offsets, cells.item_ids, cells.probabilities, notes=notes)
 
     @classmethod
     def concat(cls, parts: Sequence[Database]) -> Database:

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from ufim.model.arrays import Floats, Ints
-from ufim.model.cells import stretch_bounds
+from ufim.model.cells import Naming, stretch_bounds
 from ufim.model.columns import Columns, choose_columns
 from ufim.model.database import Database
 from ufim.model.keys import labels_of
@@ -49,10 +49,11 @@ def with_row_keys(db: Database, frame: pl.DataFrame, columns: Columns) -> Databa
 
 def lookalikes(items: tuple[str, ...]) -> list[str]:
     """A note on the first two names that may be one item, typed in two ways."""
+    names = items[:_MOST_NAMES_COMPARED]
+    keys = [key.rstrip(".") for key in unicodedata.normalize("NFKC", "\0".join(names)).casefold().split("\0")]
     seen: dict[str, str] = {}
-    for name in items[:_MOST_NAMES_COMPARED]:
-        other = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
-        if other != name:
+    for key, name in zip(keys, names, strict=True) if len(set(keys)) < len(keys) == len(names) else ():
+        if (other := seen.setdefault(key, name)) != name:
             return [f"Some names look alike but count as different items, such as {shown(other)} and {shown(name)}."]
     return []
 
@@ -95,6 +96,6 @@ def _wide(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str]) ->
 
     bounds = stretch_bounds(len(frame), len(frame) * len(items))
     stretches = [partial(stretch, *each) for each in pairwise(bounds)]
-    db = Database.from_stretches(names, stretches, len(frame) * len(items))
+    db = Database.from_stretches(Naming.of(names), stretches, len(frame) * len(items))
     notes = [f"The column {shown(name)} holds text, and is ignored." for name in columns.remarks]
     return with_row_keys(db, frame, columns).with_notes(*notes)

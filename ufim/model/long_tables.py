@@ -11,14 +11,17 @@ import numpy as np
 import polars as pl
 
 from ufim.model.arrays import Floats, Ids, Ints, Mask
-from ufim.model.cells import Column, stretches_of
+from ufim.model.cells import Column, Naming, stretches_of
+from ufim.model.coding import cleaned, coded_column
 from ufim.model.columns import SAMPLE_ROWS, Columns
 from ufim.model.database import Database
 from ufim.model.keys import comparable, labels_of, opens_run, transactions_of
 from ufim.model.parallel import by_parts, mapped
-from ufim.model.series import coded, first_improper, has_improper, numbers
+from ufim.model.series import first_improper, has_improper, numbers
 from ufim.model.times import sortable
 from ufim.model.values import RowError, is_absent, not_a_probability, shown
+
+_PLAIN_NAME = "^[0-9A-Za-z](?:[ -~]*[!-~])?$"
 
 
 class _Runs(NamedTuple):
@@ -38,19 +41,19 @@ def from_long(frame: pl.DataFrame, columns: Columns, clean: Callable[[str], str]
         frame = frame.explode([name for name in columns.named if frame[name].dtype == pl.List], empty_as_null=True)
     jobs: list[Callable[[], Any]] = [
         partial(_runs, frame, columns),
-        partial(coded, frame[item], clean),
+        partial(_items, frame[item], clean),
         partial(_probabilities, frame, item, columns.probability),
     ]
-    (runs, heads), (names, codes), (chances, has_gaps) = mapped(operator.call, jobs)
+    (runs, heads), (naming, codes, has_unnamed), (chances, has_gaps) = mapped(operator.call, jobs)
     notes: list[str] = []
-    if has_gaps or "" in names or runs.transactions.min(initial=0) < 0:
-        has_item = np.array([bool(name) for name in names], bool)[codes.to_numpy()]
+    if has_gaps or has_unnamed or runs.transactions.min(initial=0) < 0:
+        has_item = (naming.id_of_code >= 0)[codes.to_numpy()]
         _refuse_orphans(frame, columns, runs, has_item)
         chances, notes = _without_gaps(np.asarray(chances), has_item)
 
     def cells() -> Database:
         stretches = stretches_of(len(heads), runs.transactions, codes, chances, runs.lengths)
-        return Database.from_stretches([name or None for name in names], stretches, len(frame))
+        return Database.from_stretches(naming, stretches, len(frame))
 
     jobs = [
         cells,
@@ -73,6 +76,13 @@ def _runs(frame: pl.DataFrame, columns: Columns) -> tuple[_Runs, pl.DataFrame]:
         batch_keys = None if batch_keys is None else batch_keys.filter(firsts)
     transactions, heads = transactions_of(keys)
     return _Runs(lengths, transactions, batch_keys), heads
+
+
+def _items(values: pl.Series, clean: Callable[[str], str]) -> tuple[Naming, pl.Series, bool]:
+    """The items, each row's code, and whether any row has no item."""
+    found = coded_column(values)
+    names = cleaned(found.texts, found.texts.str.contains(_PLAIN_NAME), clean)
+    return found.naming(names), found.parts[0], (names == "").any()
 
 
 def _probabilities(frame: pl.DataFrame, item: str, probability: str | None) -> tuple[Column, bool]:

@@ -1,15 +1,14 @@
 """Whole columns of names and numbers. Tidy values stay in Polars, and only the distinct odd ones reach Python."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import Any, cast
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from ufim.model.arrays import Floats
 from ufim.model.errors import UfimError
-from ufim.model.parallel import ROWS_AT_ONCE, by_parts
 from ufim.model.values import TRUTHS, name_of, number_of, shown
 
 _FEW = 200  # values, which Python reads faster than Polars starts
@@ -64,32 +63,7 @@ def new_dictionary() -> pl.Categorical:
 
 def categorical(values: pl.Series, dictionary: pl.Categorical) -> pl.Series:
     """The values as texts of the dictionary."""
-    if values.dtype.is_integer() and len(values) and not values.has_nulls():
-        least, most = cast(int, values.min()), cast(int, values.max())
-        if least >= 0 and most < 2 * len(values):  # small numbers are spelled once each
-            places, used = values.cast(pl.UInt32).rechunk(), np.zeros(most + 1, bool)
-            used[places.to_numpy().astype(np.intp)] = True
-            spelled = pl.Series(np.flatnonzero(used)).cast(pl.String).cast(dictionary)
-            return spelled[np.cumsum(used) - used][places]
     return as_text(values).fill_null("").cast(dictionary)
-
-
-def coded(values: pl.Series, clean: Callable[[str], str]) -> tuple[list[str | None], pl.Series]:
-    """Names, and each value's place among them. The name of an empty value is empty, and one that none has is None."""
-    if not isinstance(values.dtype, pl.Categorical) or values.has_nulls():
-        raw, dictionary = values, new_dictionary()
-        values = pl.concat(by_parts(lambda part: categorical(raw[part], dictionary), len(raw)))
-    entries, codes = entries_of(values), values.to_physical()
-    used = np.zeros(len(entries), bool)
-    for start in range(0, len(codes), ROWS_AT_ONCE):
-        if not used.all():
-            used[codes.slice(start, ROWS_AT_ONCE).to_numpy().astype(np.intp)] = True
-    return [clean(entry) if kept else None for entry, kept in zip(entries, used.tolist(), strict=True)], codes
-
-
-def entries_of(values: pl.Series) -> list[str]:
-    """The texts in a categorical column's dictionary, which it may share with other columns."""
-    return [entry or "" for entry in cast(pl.Categorical, values.dtype).categories]
 
 
 def numbers(values: pl.Series) -> Floats:
@@ -123,8 +97,8 @@ def _odd_numbers(texts: pl.Series) -> Floats:
 
 
 def _by_distinct(texts: pl.Series) -> Floats:
-    codes = categorical(texts, new_dictionary())
-    return _one_by_one(entries_of(codes)).take(codes.to_physical().to_numpy())
+    codes = categorical(texts, dictionary := new_dictionary())
+    return _one_by_one(list(dictionary.categories)).take(codes.to_physical().to_numpy())
 
 
 def _one_by_one(texts: Sequence[str | None]) -> Floats:
