@@ -41,6 +41,10 @@ def shapes(size: int) -> Iterator[tuple[str, str, str]]:
     yield "long, with times", (text := cells.with_columns(time=time).write_csv()), text
     yield "long, rows shuffled", cells.sample(fraction=1, shuffle=True, seed=0).write_csv(), long
     yield "long, worded names, shuffled", (text := worded.sample(fraction=1, shuffle=True, seed=0).write_csv()), text
+    many = long_table(ufim.generate(size, items=50_000))
+    yield "long, 50,000 item numbers to draw from", (text := many.write_csv()), text
+    many = many.with_columns(item=pl.format("item {}", "item"))
+    yield "long, 50,000 item names to draw from", (text := many.write_csv()), text
     header, *rows = long.splitlines(keepends=True)
     parts = ["".join(rows[at : at + 10_000]) for at in range(0, len(rows), 10_000)]
     yield "long, a comment in 10,000 rows", header + "# more\n".join(parts), long

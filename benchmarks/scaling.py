@@ -3,6 +3,7 @@
 import multiprocessing
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,7 +14,7 @@ import ufim
 from ufim.engine import warm_up
 from ufim.formats import write
 
-MIN_SUPPORT = 0.0005
+MIN_SUPPORT, DENSE_MIN_SUPPORT = 0.0005, 0.01
 
 
 def _megabytes(field: str) -> float:
@@ -31,12 +32,12 @@ def _measured(work: Callable[..., Any], *args: Any, rounds: int = 3, **keywords:
     return f"{seconds:.3f} s, {rise:,.0f} MB", result
 
 
-def one_file(path: Path) -> str:
+def one_file(path: Path, min_support: float = MIN_SUPPORT) -> str:
     ufim.mine(ufim.read(b"a:0.5"), min_count=1)
     reading, db = _measured(ufim.read, path)
-    mining, found = _measured(ufim.mine, db, min_support=MIN_SUPPORT)
+    mining, found = _measured(ufim.mine, db, min_support=min_support)
     arrays = (db.offsets.nbytes + db.item_ids.nbytes + db.probabilities.nbytes) / 1e6
-    return f"| {len(db):,} | {arrays:,.0f} MB | {reading} | {mining} | {len(found):,} |"
+    return f"| {len(db):,} | {len(db.items):,} | {arrays:,.0f} MB | {reading} | {mining} | {len(found):,} |"
 
 
 def one_folder(path: Path) -> str:
@@ -55,10 +56,12 @@ def main() -> None:
     db = ufim.generate(10_000_000)
     with TemporaryDirectory() as scratch:
         path = Path(scratch) / "all.txt"
-        print("| Transactions | Arrays | Reading | Mining | Itemsets |\n" + "|---" * 5 + "|")
+        print("| Transactions | Items | Arrays | Reading | Mining | Itemsets |\n" + "|---" * 6 + "|")
         for size in (100_000, 1_000_000, 10_000_000):
             write(db.take(range(size)), path)
             afresh(one_file, path)
+        write(ufim.generate(1_000_000, items=40, mean_length=14), path)
+        afresh(partial(one_file, min_support=DENSE_MIN_SUPPORT), path)
         path.unlink()
         print("\n| Files of 250,000 | Reading and mining | Itemsets | Candidates |\n" + "|---" * 4 + "|")
         for number, part in enumerate(db.batches(size=250_000), 1):
