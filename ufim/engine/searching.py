@@ -1,7 +1,6 @@
 """A search from start to end: prepare the root, walk it on every core, and gather the results."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -22,12 +21,6 @@ _MANY, _STEP = 800, 8
 _JUST_BELOW = 1 - 1e-8
 
 
-class _Walked(NamedTuple):
-    logs: list[state.Records]
-    found: int
-    bar: int
-
-
 def search(task: Task, progress: Progress = silent) -> Itemsets:
     query = task.query
     if query.min_probability is not None and task.db.weights is not None:
@@ -37,7 +30,7 @@ def search(task: Task, progress: Progress = silent) -> Itemsets:
         if query.top is None:
             root = Root(task, census, crew, task.least_support)
             # What `maximal` prunes depends on all that was found before.
-            return _gather(task, root, _walk(root, crew, 1 if query.maximal else crew.size), crew)
+            return _mined(task, root, crew, 1 if query.maximal else crew.size)
         try:
             found = _best(task, census, crew, min(query.top, query.limit + 1))
         except TooManyItemsets as flood:
@@ -55,21 +48,22 @@ def _best(task: Task, census: Census, crew: Crew, top: int, estimating: bool = F
 
     Narrowing on several threads makes the last digits depend on timing, so only an estimate may do that.
     """
+
+    def starting_at(least: float, *, narrows: bool) -> Itemsets:
+        root = Root(task, census, crew, least, top, narrows)
+        return _mined(task, root, crew, 1 if narrows and not estimating else crew.size)
+
     if top >= _MANY and not estimating:
         found = _best(task, census, crew, top // _STEP, estimating=True)
         for _ in range(3 if len(found) == top // _STEP else 0):
-            root = Root(task, census, crew, _extrapolated(found.expected_support, top), top)
-            found = _gather(task, root, _walk(root, crew, crew.size), crew)
-            if len(found) == top:
+            if len(found := starting_at(_extrapolated(found.expected_support, top), narrows=False)) == top:
                 return found
     supports = -np.sort(-census.supports[census.supports > 0])
     guesses = [supports[k - 1] * _JUST_BELOW for k in sorted({min(_FIRST_GUESS, top), top}) if k <= len(supports)]
     for least in [*guesses, task.least_support]:
-        root = Root(task, census, crew, least, top, narrows=True)
-        walked = _walk(root, crew, crew.size if estimating else 1)
-        if walked.found >= top:
+        if len(found := starting_at(least, narrows=True)) >= top:
             break
-    return _gather(task, root, walked, crew)
+    return found
 
 
 def _extrapolated(supports: Floats, top: int) -> float:
@@ -80,7 +74,13 @@ def _extrapolated(supports: Floats, top: int) -> float:
     return max(supports[-1] * math.exp(-later * doublings * trend ** (doublings / 2)) * _JUST_BELOW, math.ulp(0))
 
 
-def _walk(root: Root, crew: Crew, threads: int) -> _Walked:
+def _mined(task: Task, root: Root, crew: Crew, threads: int) -> Itemsets:
+    itemsets, supports = listed(*_walk(root, crew, threads), root, len(task.db.items), crew)
+    return Itemsets(task, *itemsets, supports)
+
+
+def _walk(root: Root, crew: Crew, threads: int) -> tuple[list[state.Records], int]:
+    """The threads' logs, and the bar that a result must reach."""
     job, settings = root.job, root.settings[0]
     walkers = [root.new_walker() for _ in range(threads)]
     logs = []
@@ -94,19 +94,15 @@ def _walk(root: Root, crew: Crew, threads: int) -> _Walked:
             walkers[index] = state.with_room(walker, settings)
         logs.append(walker.log[: status.logged])
 
-    def count() -> int:
+    def count_within_limit() -> int:
         found = sum(int(walker.status[0].found) for walker in walkers)
         if found > settings.limit:
             raise TooManyItemsets(int(settings.limit))
         return found
 
     def doing() -> tuple[float, str]:
-        return job.finished.sum() / max(1, len(job.finished)), f"Mining: {count():,} itemsets so far"
+        return job.finished.sum() / max(1, len(job.finished)), f"Mining: {count_within_limit():,} itemsets so far"
 
     crew.map(run, range(threads), doing)
-    return _Walked(logs, count(), max(walker.status[0].bar for walker in walkers))
-
-
-def _gather(task: Task, root: Root, walked: _Walked, crew: Crew) -> Itemsets:
-    itemsets, supports = listed(walked.logs, walked.bar, root, len(task.db.items), crew)
-    return Itemsets(task, *itemsets, supports)
+    count_within_limit()
+    return logs, max(walker.status[0].bar for walker in walkers)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import NoReturn
 
 import numpy as np
 import polars as pl
@@ -89,7 +88,8 @@ class LineParser:
         is_plain = are_plain(tokens, self.renamed)
         odd = zip(found.used[~is_plain.to_numpy()].tolist(), tokens.filter(~is_plain), strict=True)
         if doubtful := [code for code, token in odd if is_doubtful(token, self.dialect, self.trusted)]:
-            self._refuse(parts, [np.isin(codes.to_numpy(), doubtful) for codes in found.parts])
+            for part, codes in zip(parts, found.parts, strict=True):
+                self._refuse_any(part, np.isin(codes.to_numpy(), doubtful))
         names = cleaned(tokens, is_plain, lambda token: name_of_token(token, self.dialect, self.renamed))
         stretches = [
             stretch
@@ -106,11 +106,10 @@ class LineParser:
             )
         return db.with_notes(*lookalikes(db.items))
 
-    def _refuse(self, parts: list[_Part], doubtful: list[Mask]) -> NoReturn:
-        part, cell = next(
-            (part, int(cells.argmax())) for part, cells in zip(parts, doubtful, strict=True) if cells.any()
-        )
-        name = part.tokens[cell].strip()
+    def _refuse_any(self, part: _Part, is_doubted: Mask) -> None:
+        if not is_doubted.any():
+            return
+        name = part.tokens[cell := int(is_doubted.argmax())].strip()
         advice = "If it is one, put it in quotes." if self.dialect.mark else 'If it is one, use format="baskets".'
         problem = f"{shown(name)} does not look like an item's name. {advice * bool(name)} {ACCEPTED}"
         raise LineError(part.lines[row_of(part.lengths, cell)], problem)
