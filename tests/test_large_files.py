@@ -167,6 +167,14 @@ def test_a_second_header_or_a_row_of_spaces_is_no_transaction(text, again, expec
     assert list(ufim.read((text + again).encode())) == expected
 
 
+@pytest.mark.parametrize("space", [" ", "\t", "\xa0", "\u2003", "\u3000"])
+@pytest.mark.parametrize("odd", ["-,-", "tid,item"])
+def test_an_idle_row_may_start_with_any_space(space, odd, monkeypatch):
+    monkeypatch.setattr("ufim.formats.text.BLOCK_BYTES", 1 << 20)
+    text = "tid,item\n" + "".join(f"t{n},a\nt{n},b\n" for n in range(600))
+    assert outcome(f"{text}{space}{odd}\nz,a\n") == outcome(f"{text}z,a\n")
+
+
 def test_an_empty_line_in_a_table_of_one_column_is_no_transaction():
     assert list(ufim.read(b"a\n0.5\n\n1\n", format="wide")) == [{"a": 0.5}, {"a": 1}]
 

@@ -4,9 +4,7 @@ import numpy as np
 import polars as pl
 
 from ufim.formats.grids import UNNAMED_FIRST
-from ufim.model.arrays import Ints, Mask
-
-_FEW = 1000  # rows, which are all tested sooner than the suspects are picked
+from ufim.model.arrays import Mask
 
 
 def is_blank(cells: pl.Series) -> pl.Series:
@@ -19,11 +17,9 @@ def idle_rows(frame: pl.DataFrame, *, keep_blanks: bool = False) -> Mask:
     numbers = [column for column in frame if column.dtype != pl.String]
     if not frame.width or not all(column.has_nulls() for column in numbers):
         return idle
-    rows: Ints | slice = slice(None)
-    if len(frame) > _FEW:
-        rows = np.flatnonzero((numbers[0].is_null() if numbers else _may_be_idle(frame.to_series())).to_numpy())
-        if not len(rows):
-            return idle
+    rows = np.flatnonzero((numbers[0].is_null() if numbers else _may_be_idle(frame.to_series())).to_numpy())
+    if not len(rows):
+        return idle
     tests = [pl.lit(False)]
     if not keep_blanks:
         tests.append(pl.all_horizontal(_blank(pl.nth(at), kind) for at, kind in enumerate(frame.dtypes)))
@@ -43,7 +39,8 @@ def _heading(cells: pl.Expr, name: str) -> pl.Expr:
 
 
 def _may_be_idle(cells: pl.Series) -> pl.Series:
-    """A test that is quicker than taking off the spaces."""
+    """Quicker than taking off the spaces: the empty text, the dash and every kind of space sort within these ranges."""
     texts = pl.lit(cells)
-    starts = (texts.str.starts_with(start) for start in (" ", "-", cells.name))
-    return pl.select(pl.any_horizontal(texts == "", *starts).fill_null(True)).to_series()
+    ranges = (texts.is_between(pl.lit(low), pl.lit(high)) for low, high in [("\x85", "\xa1"), ("\u1680", "\u3001")])
+    suspects = pl.any_horizontal(texts < "0", *ranges, texts.str.starts_with(cells.name))
+    return pl.select(suspects.fill_null(True)).to_series()

@@ -49,11 +49,10 @@ def with_row_keys(db: Database, frame: pl.DataFrame, columns: Columns) -> Databa
 
 def lookalikes(items: tuple[str, ...]) -> list[str]:
     """A note on the first two names that may be one item, typed in two ways."""
-    names = items[:_MOST_NAMES_COMPARED]
-    keys = [key.rstrip(".") for key in unicodedata.normalize("NFKC", "\0".join(names)).casefold().split("\0")]
     seen: dict[str, str] = {}
-    for key, name in zip(keys, names, strict=True) if len(set(keys)) < len(keys) == len(names) else ():
-        if (other := seen.setdefault(key, name)) != name:
+    for name in items[:_MOST_NAMES_COMPARED]:
+        other = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        if other != name:
             return [f"Some names look alike but count as different items, such as {shown(other)} and {shown(name)}."]
     return []
 
