@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
+from ufim.formats.grids import without_padding
 from ufim.formats.leads import TIME
 from ufim.formats.names import PADDING
 from ufim.model.values import shown
@@ -36,7 +37,7 @@ def leading_columns(rows: Rows) -> int:
 
 def stray_column(rows: Rows) -> str | None:
     """What is wrong, if a column among or after the items holds none."""
-    rows = [row for each in rows if (row := _without_padding(each))]
+    rows = [row for each in rows if (row := without_padding(each, PADDING))]
     last, rests = [row[-1] for row in rows], [row[:-1] for row in rows]
     if len(rows) < _LEAST_ROWS or not any(map(any, rests)):
         return None
@@ -138,7 +139,7 @@ def _is_worded_as_remark(column: Sequence[str]) -> bool:
 
 def _follows_padding(rests: Rows) -> bool:
     """Whether the cells before the column are baskets, filled up to one width."""
-    baskets = [_without_padding(rest) for rest in rests]
+    baskets = [without_padding(rest, PADDING) for rest in rests]
     if len(set(map(len, rests))) > 1 or all(len(each) == len(rests[0]) for each in baskets):
         return False
     return not any(cell in PADDING for basket in baskets for cell in basket)
@@ -148,7 +149,3 @@ def _items_move(rests: Rows) -> bool:
     """Whether some item stands in two columns, as it would not in a table of categories."""
     places = {(cell, at) for rest in rests for at, cell in enumerate(rest) if cell not in PADDING}
     return len({cell for cell, _ in places}) < len(places)
-
-
-def _without_padding(row: Sequence[str]) -> Sequence[str]:
-    return row[: next((end for end in range(len(row), 0, -1) if row[end - 1] not in PADDING), 0)]

@@ -48,7 +48,7 @@ class Sketch:
 
     @property
     def is_regular(self) -> bool:
-        needed = len(_trimmed(self.header))
+        needed = len(without_padding(self.header))
         misfits = sum(len(row) < needed or any(row[len(self.header) :]) for row in self.body)
         return len(self.header) > 1 and misfits <= (len(self.body) + 2) // 5
 
@@ -95,7 +95,7 @@ class Grid:
             raise LineError(line, "a quote opens here and never closes.")
 
         reader = csv.reader(lines(), delimiter=self.separator, skipinitialspace=True)
-        width, needed = len(self.names), len(_trimmed(self.names))
+        width, needed = len(self.names), len(without_padding(self.names))
         unnamed = [at for at, name in enumerate(self.names) if not name]
         try:
             for fields in reader:
@@ -110,7 +110,7 @@ class Grid:
             raise LineError(line, "a cell is far too long. Does a quote open here and never close?") from None
 
     def _misfit(self, fields: list[str]) -> str:
-        named = len(_trimmed(self.names))
+        named = len(without_padding(self.names))
         advice = f' Put quotes around a cell that holds "{self.separator}".' * (len(fields) > named)
         return f"{shown(self.separator.join(fields))} has {len(fields)} cells, and the header has {named}.{advice}"
 
@@ -143,8 +143,8 @@ def fields_of(line: str, separator: str) -> list[str]:
     return [tidy(cell) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
-def _trimmed(cells: Sequence[str]) -> Sequence[str]:
-    return cells[: max((at + 1 for at, cell in enumerate(cells) if cell), default=0)]
+def without_padding(cells: Sequence[str], padding: Sequence[str] = ("",)) -> Sequence[str]:
+    return cells[: next((end for end in range(len(cells), 0, -1) if cells[end - 1] not in padding), 0)]
 
 
 def _usual_width(rows: list[list[str]]) -> int:

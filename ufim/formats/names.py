@@ -48,9 +48,7 @@ def before_export(tokens: pl.Series, dialect: Dialect) -> pl.Series:
 
 def is_doubtful(token: str, dialect: Dialect, trusted: bool) -> bool:
     """`trusted` says that the user chose the shape, so basket items that look like probabilities are names."""
-    if (name := token.strip()).isalnum():
-        return False
-    suspect = SUSPECT_NAME[dialect.mark]
+    name, suspect = token.strip(), SUSPECT_NAME[dialect.mark]
     if dialect.mark:
         return not name or (not name.startswith('"') and bool(suspect.search(name[:300])))
     if name.startswith('"') and '"' not in name[1:]:

@@ -8,7 +8,7 @@ import polars as pl
 from ufim.formats.characters import characters_of, is_among
 
 ITEM_NUMBER, KEY_NUMBER = (pl.UInt32(), 6), (pl.UInt64(), 18)
-"""A type, and the most digits worth reading as it. Items are spelled again, which pays only if they are few."""
+"""A type, and the most digits worth reading as it. An item of so few digits can be its own code."""
 
 _CACHED_BYTES = 1 << 19
 

@@ -27,7 +27,7 @@ class Naming(NamedTuple):
 
     @classmethod
     def of(cls, names: Sequence[str]) -> "Naming":
-        """For codes that are places among these names."""
+        """For codes that are places among these names. Unlike `Coded.naming`, it does not wait for Polars to load."""
         items = tuple(sorted(set(names)))
         id_of = {name: at for at, name in enumerate(items)}
         return cls(items, np.array([id_of[name] for name in names], np.int32))

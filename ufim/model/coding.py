@@ -34,11 +34,13 @@ class Coded(NamedTuple):
 
 def compact(values: pl.Series, dictionary: pl.Categorical) -> pl.Series:
     """Small numbers as they are, and all else as texts of the dictionary."""
-    if values.dtype.is_integer() and len(values) and not values.has_nulls():
-        least, most = cast(int, values.min()), cast(int, values.max())
-        if least >= 0 and most <= _MOST_NUMBER:
-            return values.cast(pl.UInt32)
-    return categorical(values, dictionary)
+    return values.cast(pl.UInt32) if _are_small_numbers(values) else categorical(values, dictionary)
+
+
+def _are_small_numbers(values: pl.Series) -> bool:
+    if not values.dtype.is_integer() or not len(values) or values.has_nulls():
+        return False
+    return cast(int, values.min()) >= 0 and cast(int, values.max()) <= _MOST_NUMBER
 
 
 def alike(parts: Sequence[pl.Series], dictionary: pl.Categorical) -> list[pl.Series]:
@@ -50,10 +52,12 @@ def alike(parts: Sequence[pl.Series], dictionary: pl.Categorical) -> list[pl.Ser
 
 
 def coded_column(values: pl.Series) -> Coded:
+    if _are_small_numbers(values):
+        return coded([values.cast(pl.UInt32)])
     if isinstance(values.dtype, pl.Categorical) and not values.has_nulls():
         return coded([values])
     dictionary = new_dictionary()
-    return coded([pl.concat(alike(by_parts(lambda part: compact(values[part], dictionary), len(values)), dictionary))])
+    return coded([pl.concat(by_parts(lambda part: categorical(values[part], dictionary), len(values)))])
 
 
 def coded(parts: Sequence[pl.Series]) -> Coded:
