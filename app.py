@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from ufim.ui import frame, server
+from ufim.ui.server.lifespan import MIDDLEWARE, lifespan
+from ufim.ui.widgets.page import show_app, show_crash
 
 
 def main() -> None:
-    frame.show(
+    show_app(
         [
             st.Page("pages/start.py", title="Start", icon=":material/home:", default=True),
             st.Page("pages/data.py", title="Data", icon=":material/table:"),
@@ -20,4 +21,4 @@ def main() -> None:
     )
 
 
-app = st.App(main, lifespan=server.lifespan, middleware=server.MIDDLEWARE, on_script_error=frame.apologise)
+app = st.App(main, lifespan=lifespan, middleware=MIDDLEWARE, on_script_error=show_crash)

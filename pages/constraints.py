@@ -5,16 +5,16 @@ import streamlit as st
 from ufim.lessons.constrained import constraint_lesson
 from ufim.model.query import Query
 from ufim.model.task import Task
-from ufim.ui import constraint_views as views
-from ufim.ui.constraint_builder import builder, lacks_attributes, where_box
-from ufim.ui.equivalent import show_equivalent
-from ufim.ui.examples import example_or_mine
-from ufim.ui.frame import header
-from ufim.ui.lesson import show_lesson
-from ufim.ui.lesson_data import errata, taught
-from ufim.ui.switch import view_switch
-from ufim.ui.text import say
-from ufim.ui.threshold import minsup
+from ufim.ui.views.constraints import views
+from ufim.ui.widgets.constraint_builder import builder, lacks_attributes, where_box
+from ufim.ui.widgets.equivalent_code import show_equivalent
+from ufim.ui.widgets.example_picker import choose_data
+from ufim.ui.widgets.lesson import show_lesson
+from ufim.ui.widgets.lesson_data import errata, taught
+from ufim.ui.widgets.page import header
+from ufim.ui.widgets.switch import view_switch
+from ufim.ui.widgets.text import say
+from ufim.ui.widgets.threshold import minsup
 
 EXAMPLES = [f"example-{number}" for number in ("4.3", "4.1", "4.2", "4.4", "4.5", "2.2")] + ["garage"]
 LESSON = "Lesson"
@@ -33,7 +33,7 @@ MEANINGS = {
 }
 
 top = header("Constraints", "An itemset is valid when its items' attributes meet your conditions.")
-data = example_or_mine(EXAMPLES, "constraints", top, lacks_attributes)
+data = choose_data(EXAMPLES, "constraints", top, lacks_attributes)
 view, row = view_switch("constraints", MEANINGS)
 where = where_box(data, row)
 

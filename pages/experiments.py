@@ -2,14 +2,14 @@
 
 from ufim import experiments
 from ufim.experiments import EXPERIMENTS
-from ufim.ui import experiment_views as views
-from ufim.ui.frame import header
-from ufim.ui.running import run
+from ufim.ui.jobs import run_job
+from ufim.ui.views.experiments import views
+from ufim.ui.widgets.page import header
 
-room = header("Experiments", "The papers' experiments, rerun on this machine with the algorithms that they name.")
+toolbar = header("Experiments", "The papers' experiments, rerun on this machine with the algorithms that they name.")
 key, data, options = views.experiment_controls()
 db = data.db if data else None
-outcome = run(
+outcome = run_job(
     "experiment",
     (key, db, *options.values()),
     lambda progress: experiments.run(key, db, **options, progress=progress),
@@ -17,5 +17,5 @@ outcome = run(
 )
 views.plots(outcome)
 views.findings(outcome)
-with room:
+with toolbar:
     views.take_away(outcome, data, options)

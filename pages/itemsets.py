@@ -3,45 +3,45 @@
 import streamlit as st
 
 from ufim.model.words import counted
-from ufim.ui import itemset_views as views
 from ufim.ui import state
-from ufim.ui.downloads import result_downloads
-from ufim.ui.equivalent import show_equivalent
-from ufim.ui.frame import header
-from ufim.ui.messages import plain_errors
-from ufim.ui.question import question_controls
-from ufim.ui.rules_view import rules_view
-from ufim.ui.running import mined
-from ufim.ui.worth_view import worth_view
+from ufim.ui.jobs import cached_mine
+from ufim.ui.views.itemsets import results
+from ufim.ui.views.itemsets.cutoff_comparison import cutoff_view
+from ufim.ui.views.itemsets.rules import rules_view
+from ufim.ui.widgets.downloads import result_downloads
+from ufim.ui.widgets.equivalent_code import show_equivalent
+from ufim.ui.widgets.messages import plain_errors
+from ufim.ui.widgets.page import header
+from ufim.ui.widgets.query_controls import question_controls
 
-TABS = ["Table", *views.FIGURES, "Rules", "What the uncertainty is worth"]
+TABS = ["Table", *results.FIGURES, "Rules", "What the uncertainty is worth"]
 FEWER = "Raise the threshold, add a constraint, or ask for fewer with maximal, top or max_len."
 
 data = state.loaded()
 size = f"{counted(len(data.db), 'transaction')}, {counted(len(data.db.items), 'item')}"
-room = header("Itemsets", f"{data.title}: {size}")
+toolbar = header("Itemsets", f"{data.title}: {size}")
 left, right = st.columns([1, 3.55], gap="medium")
 with left:
     keywords = question_controls(data)
 
 with right, plain_errors(FEWER):
-    found = mined(data.db, keywords)
-    chosen, shown = views.headline(data, found)
-    probabilities = "min_probability" in keywords and views.probability_toggle(room)
-    show_equivalent(room, data, keywords)
-    result_downloads(room, shown, "itemsets", probabilities=probabilities)
+    found = cached_mine(data.db, keywords)
+    chosen, shown = results.headline(data, found)
+    probabilities = "min_probability" in keywords and results.probability_toggle(toolbar)
+    show_equivalent(toolbar, data, keywords)
+    result_downloads(toolbar, shown, "itemsets", probabilities=probabilities)
 
     table, *figures, rules, worth = st.tabs(TABS, key="itemsets-view", on_change="rerun")
     if table.open:
         with table:
-            views.table_view(data, found, shown, probabilities)
-    for tab, name in zip(figures, views.FIGURES, strict=True):
+            results.table_view(data, found, shown, probabilities)
+    for tab, name in zip(figures, results.FIGURES, strict=True):
         if tab.open and len(shown):
             with tab:
-                views.figure_view(name, shown)
+                results.figure_view(name, shown)
     if rules.open:
         with rules, plain_errors():
             rules_view(data, keywords, found, chosen)
     if worth.open:
         with worth, plain_errors("That is after the cut. Raise the cut, or the threshold."):
-            worth_view(keywords, found, chosen)
+            cutoff_view(keywords, found, chosen)

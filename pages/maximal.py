@@ -1,11 +1,11 @@
 """Probabilistic support, the PMFIT search, and the maximal itemsets."""
 
-from ufim.ui import maximal_views as views
-from ufim.ui.distribution_view import distribution_view
-from ufim.ui.examples import example_or_mine
-from ufim.ui.frame import header
-from ufim.ui.maximal_comparisons import definitions_view, estimate_view
-from ufim.ui.switch import view_switch
+from ufim.ui.views.maximal import views
+from ufim.ui.views.maximal.comparisons import definitions_view, estimate_view
+from ufim.ui.views.maximal.distribution import distribution_view
+from ufim.ui.widgets.example_picker import choose_data
+from ufim.ui.widgets.page import header
+from ufim.ui.widgets.switch import view_switch
 
 EXAMPLES = ["li-figure-3", "li-figure-1", "garage", "wildlife"]
 VIEWS = {
@@ -17,6 +17,6 @@ VIEWS = {
 }
 
 top = header("Maximal", "Probably frequent, and part of nothing longer that is.")
-data = example_or_mine(EXAMPLES, "maximal", top)
-name, room = view_switch("maximal", {name: meaning for name, (_, meaning) in VIEWS.items()})
-VIEWS[name][0](data, top, room)
+data = choose_data(EXAMPLES, "maximal", top)
+name, toolbar = view_switch("maximal", {name: meaning for name, (_, meaning) in VIEWS.items()})
+VIEWS[name][0](data, top, toolbar)

@@ -8,8 +8,8 @@ from ufim.analysis.worlds import possible_worlds
 from ufim.figures.worlds import worlds_figure
 from ufim.model.database import Database
 from ufim.model.words import braces, counted, number
-from ufim.ui.frame import chart, header
-from ufim.ui.text import say, section
+from ufim.ui.widgets.page import chart, header
+from ufim.ui.widgets.text import say, section
 
 CARS = ["Car 1", "Car 2", "Car 3"]
 FAULTS = {"worn tyres": [0.9, 0.5, 0.0], "oil leak": [0.8, 1.0, 0.4]}

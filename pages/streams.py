@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from ufim.ui import stream_views as views
-from ufim.ui.examples import example_or_mine
-from ufim.ui.frame import header
-from ufim.ui.switch import view_switch
+from ufim.ui.views.streams import views
+from ufim.ui.widgets.example_picker import choose_data
+from ufim.ui.widgets.page import header
+from ufim.ui.widgets.switch import view_switch
 
 VIEWS: dict[str, tuple[Callable[..., None], list[str]]] = {
     "Timeline": (views.timeline_view, ["wildlife", "example-5.2", "example-2.3"]),
@@ -22,7 +22,7 @@ MEANINGS = {
 }
 
 top = header("Streams", "Only the latest batches count: the window.")
-name, room = view_switch("streams", MEANINGS)
+name, toolbar = view_switch("streams", MEANINGS)
 view, examples = VIEWS[name]
-data = example_or_mine(examples, "streams", top, lambda db: None if len(db) else "Your data has no transactions.")
-view(data, top, room)
+data = choose_data(examples, "streams", top, lambda db: None if len(db) else "Your data has no transactions.")
+view(data, top, toolbar)

@@ -6,12 +6,12 @@ from unittest.mock import Mock
 import pytest
 
 import ufim
-from ufim.ui.equivalent import reading_code, shell_command
-from ufim.ui.launch import launch
-from ufim.ui.running import reporting
-from ufim.ui.server import same_origin_only
+from ufim.ui.jobs import with_progress
+from ufim.ui.server.launch import launch
+from ufim.ui.server.lifespan import same_origin_only
+from ufim.ui.server.sessions import Visitor, close_departed
 from ufim.ui.state import Dataset
-from ufim.ui.visitors import Visitor, close_departed
+from ufim.ui.widgets.equivalent_code import reading_code, shell_command
 
 
 @pytest.fixture
@@ -76,7 +76,7 @@ def test_probabilities_report_to_the_page_that_asks_for_them(monkeypatch):
     found = ufim.mine(ufim.Database.from_transactions([["a"]]), min_count=1, min_probability=0.5)
     monkeypatch.setattr("ufim.engine.probabilities", lambda found, progress: progress(0.5, "Counting"))
     with pytest.raises(InterruptedError):
-        reporting(found, Mock(side_effect=InterruptedError)).to_polars(probabilities=True)
+        with_progress(found, Mock(side_effect=InterruptedError)).to_polars(probabilities=True)
 
 
 def test_names_stay_text_in_the_equivalent_code():

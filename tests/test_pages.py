@@ -12,10 +12,11 @@ from streamlit.testing.v1 import AppTest
 
 import ufim
 from ufim.samples import SAMPLES
-from ufim.ui import running, visitors
-from ufim.ui.messages import LABELS
+from ufim.ui import jobs
+from ufim.ui.server import sessions
+from ufim.ui.server.background import run_in_background
 from ufim.ui.state import Dataset
-from ufim.ui.watching import watched
+from ufim.ui.widgets.messages import LABELS
 
 ROOT = Path(__file__).parents[1]
 WIDGETS = {
@@ -23,7 +24,9 @@ WIDGETS = {
     *("pills", "segmented_control", "selectbox", "multiselect", "item_picker", "slider", "select_slider"),
     *("number_input", "text_input", "text_area", "date_input"),
 }
-SOURCES = {path: ast.parse(path.read_text("utf-8")) for path in [*ROOT.glob("pages/*.py"), *ROOT.glob("ufim/ui/*.py")]}
+SOURCES = {
+    path: ast.parse(path.read_text("utf-8")) for path in [*ROOT.glob("pages/*.py"), *ROOT.glob("ufim/ui/**/*.py")]
+}
 
 
 def called(node):
@@ -31,11 +34,17 @@ def called(node):
 
 
 def without_help(tree):
-    """The lines of the widgets whose help a visitor cannot see. A collapsed label hides it, unless it is `hinted`."""
+    """The lines of the widgets whose help a visitor cannot see. A collapsed label hides it, but for `with_help`."""
     blocks = [node for node in ast.walk(tree) if isinstance(node, ast.With)]
-    hinted = {node for block in blocks if called(block.items[0].context_expr) == "hinted" for node in ast.walk(block)}
+    with_help = {
+        node for block in blocks if called(block.items[0].context_expr) == "with_help" for node in ast.walk(block)
+    }
     for node in ast.walk(tree):
-        if called(node) in WIDGETS and node not in hinted and called(getattr(node.func, "value", None)) != "hinted":
+        if (
+            called(node) in WIDGETS
+            and node not in with_help
+            and called(getattr(node.func, "value", None)) != "with_help"
+        ):
             given = {keyword.arg for keyword in node.keywords}
             if "help" not in given or "label_visibility" in given:
                 yield node.lineno
@@ -55,14 +64,16 @@ def test_messages_name_controls_that_exist():
 @pytest.fixture
 def page(monkeypatch):
     """Open a page with data of the visitor's own loaded, on the given view."""
-    monkeypatch.setattr(visitors, "_visitors", {})
+    monkeypatch.setattr(sessions, "_visitors", {})
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
-    monkeypatch.setattr("ufim.ui.lesson.st.components.v2.component", lambda *given, **named: lambda **data: None)
+    monkeypatch.setattr(
+        "ufim.ui.widgets.lesson.st.components.v2.component", lambda *given, **named: lambda **data: None
+    )
 
     def page(name, view, sample="garage"):
         data = Dataset(SAMPLES[sample].load(), "Mine", {"min_support": 0.1})
         app = AppTest.from_file(ROOT / "pages" / f"{name}.py", default_timeout=90)
-        visitors._visitors["test session id"] = visitors.Visitor(0, {"loaded": data})
+        sessions._visitors["test session id"] = sessions.Visitor(0, {"loaded": data})
         app.session_state[f"{name}-source"], app.session_state[f"{name}-view"] = "My data", view
         assert not app.run().exception
         return app, weakref.ref(data.db)
@@ -82,7 +93,7 @@ VIEWS = {
 @pytest.mark.parametrize(("name", "view"), [(name, view) for name in VIEWS for view in VIEWS[name]])
 def test_a_session_that_streamlit_keeps_holds_no_data(page, name, view):
     app, db = page(name, view)
-    visitors._visitors.clear()
+    sessions._visitors.clear()
     del sys.modules["__main__"]  # AppTest leaves the page's variables there.
     gc.collect()
     assert app.session_state[f"{name}-view"] == view and db() is None
@@ -103,7 +114,7 @@ def test_on_large_data_a_slow_view_waits_to_be_asked(page, monkeypatch, name, vi
     def shows_result():
         return any(f">{result}<" in each.proto.body or f". {result} " in each.proto.body for each in app.get("html"))
 
-    monkeypatch.setattr(running, "_LARGE_CELLS", 100)
+    monkeypatch.setattr(jobs, "_LARGE_CELLS", 100)
     app, _ = page(name, view)
     assert not shows_result()
     app.session_state[f"{name}-view"] = view
@@ -128,13 +139,13 @@ def test_silent_work_can_be_cancelled_and_ends_at_its_next_report():
         raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        watched(work, cancel)
+        run_in_background(work, cancel)
     go_on.set()
     assert ended.wait(60) and reports == [(0.25, "Counting")]
 
 
 def test_watched_work_gives_its_result_or_its_refusal():
     db = ufim.Database.from_transactions([["a"]])
-    assert watched(lambda progress: len(db), print) == 1
+    assert run_in_background(lambda progress: len(db), print) == 1
     with pytest.raises(ufim.UfimError, match="no item"):
-        watched(lambda progress: db.ids_of(["b"]), print)
+        run_in_background(lambda progress: db.ids_of(["b"]), print)

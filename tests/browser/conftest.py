@@ -34,7 +34,7 @@ def watch(event, args):
         print("OUTSIDE", args[0], flush=True)
 
 sys.addaudithook(watch)
-from ufim.ui.launch import launch
+from ufim.ui.server.launch import launch
 launch(port=0, browser=False)
 """
 

@@ -39,7 +39,7 @@ def explore(
 
         print(f"ufim {version_of('ufim')}")
     elif context.invoked_subcommand is None:
-        from ufim.ui.launch import launch
+        from ufim.ui.server.launch import launch
 
         launch(port, host, browser=not no_browser)
 

@@ -13,7 +13,7 @@ from ufim.model.progress import Progress
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.samples import SAMPLES
-from ufim.ui.visitors import belongings
+from ufim.ui.server.sessions import session_store
 
 FIRST_SAMPLE = "garage"
 
@@ -32,7 +32,7 @@ class Dataset:
     """The arguments of `ufim.read` that give it (`path`, `item` and so on), while it is a file unchanged."""
     key: str = field(default_factory=lambda: uuid4().hex[:8])
     """Put this in a widget's key to make the widget start afresh with other data."""
-    kept: dict[str, Any] = field(default_factory=dict)
+    page_state: dict[str, Any] = field(default_factory=dict)
     """What pages keep for this data alone. It is freed with the data."""
 
     def min_count(self, total: float | None = None) -> float:
@@ -51,18 +51,18 @@ class Dataset:
 
 def loaded() -> Dataset:
     """The visitor's data: a sample, until they load their own."""
-    if "loaded" not in belongings():
-        belongings()["loaded"] = example(FIRST_SAMPLE)
-    return belongings()["loaded"]
+    if "loaded" not in session_store():
+        session_store()["loaded"] = example(FIRST_SAMPLE)
+    return session_store()["loaded"]
 
 
 def load(data: Dataset) -> None:
     """Replace the visitor's data, and free what was computed from the old."""
-    belongings()["loaded"] = data
-    belongings().pop("memo", None)
+    session_store()["loaded"] = data
+    session_store().pop("memo", None)
 
 
-def fresh(db: Database, title: str, progress: Progress, source: Mapping[str, Any] | None = None) -> Dataset:
+def new_dataset(db: Database, title: str, progress: Progress, source: Mapping[str, Any] | None = None) -> Dataset:
     """New data, with a threshold at which it gives a useful result."""
     from ufim.analysis.threshold import useful_min_count
 
@@ -82,20 +82,20 @@ def edited(data: Dataset, db: Database, title: str) -> Dataset:
 
 def example(key: str) -> Dataset:
     """A sample with its own settings, which start as its source has them."""
-    examples = belongings().setdefault("examples", {})
+    examples = session_store().setdefault("examples", {})
     if key not in examples:
         sample = SAMPLES[key]
         examples[key] = Dataset(sample.load(), sample.title, dict(sample.keywords), sample=key)
     return examples[key]
 
 
-def bound(store: dict[str, Any], name: str, default: Any, key: str) -> dict[str, Any]:
-    """Keywords that tie a widget to `store[name]`, both ways: `st.toggle("Maximal", **bound(settings, ...))`."""
+def bind(store: dict[str, Any], name: str, default: Any, key: str) -> dict[str, Any]:
+    """Keywords that tie a widget to `store[name]`, both ways: `st.toggle("Maximal", **bind(settings, ...))`."""
     # Set on every run: a widget in a closed popover knows only what the latest run sent it.
     st.session_state[key] = store.get(name, default)
     return {"key": key, "on_change": lambda: store.update({name: st.session_state[key]})}
 
 
-def setting(data: Dataset, name: str, default: Any = None) -> dict[str, Any]:
-    """`bound`, for one of the data's settings: `st.toggle("Maximal", **setting(data, "maximal", False))`."""
-    return bound(data.settings, name, default, f"{name}-{data.key}")
+def bind_setting(data: Dataset, name: str, default: Any = None) -> dict[str, Any]:
+    """`bind`, for one of the data's settings: `st.toggle("Maximal", **bind_setting(data, "maximal", False))`."""
+    return bind(data.settings, name, default, f"{name}-{data.key}")

@@ -1,0 +1,1 @@
+"""What only one page shows, in a folder for each page."""

@@ -1,0 +1,75 @@
+"""What the uncertainty is worth: the result, beside what cutting the probabilities would have given."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from ufim.analysis.comparisons import Group, certain_cut, cut_groups
+from ufim.figures.cut import cut_scatter
+from ufim.model.arrays import Floats, Ints
+from ufim.model.itemsets import Itemsets
+from ufim.ui.jobs import cached_mine, confirmed, run_job
+from ufim.ui.views.itemsets.filters import Filter
+from ufim.ui.widgets.page import chart
+from ufim.ui.widgets.result_table import itemsets_column
+from ufim.ui.widgets.text import facts, say, section
+
+_MOST_SHOWN = 500
+_MEANINGS = {"Invented": "Invented: found only after the cut", "Lost": "Lost: found only with the probabilities"}
+
+
+def cutoff_view(keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> None:
+    db = found.task.db
+    if db.probabilities.min(initial=1) == 1:
+        advice = "To make it uncertain, use “Only draw probabilities”, under Generate on the Data page."
+        say(f"This data is certain, so cutting its probabilities changes nothing. {advice}", "note")
+        return
+    words, control = st.columns([2.2, 1], gap="medium", vertical_alignment="center")
+    with words:
+        say(
+            "Without ufim, an analyst would cut the probabilities: keep each item that reaches the cut, drop the rest, "
+            "and mine as if all were certain. Here is what that would change, for the same question.",
+            "quiet",
+        )
+    help = "An item counts as surely there when its probability is at least this, and as absent otherwise."
+    cut = control.slider("Cut at", 0.05, 1.0, 0.5, 0.05, key="cut", persist_state="session", help=help)
+    if not confirmed("cut", db, found, "It mines the data once more, after the cut."):
+        return
+    cut_db = run_job("cut data", (db, cut), lambda _: certain_cut(db, cut))
+    certain = cached_mine(cut_db, keywords | {"algorithm": "auto"}, "cut")
+    measured = run_job("cut supports", (certain, found), partial(cut_groups, found, certain))
+    passing = {name: np.flatnonzero(chosen.passes(group[0])) for name, group in measured.items()}
+    with words:
+        facts({name.lower(): f"{len(rows):,}" for name, rows in passing.items()})
+    if not any(map(len, passing.values())):
+        return
+    groups = {name: _some(measured[name], rows, spread=name not in _MEANINGS) for name, rows in passing.items()}
+    plot, tables = st.columns([1, 1.15])
+    with plot:
+        cropped = any(len(rows) > _MOST_SHOWN for rows in passing.values())
+        title = f"At most {_MOST_SHOWN} of each kind. " * cropped
+        chart(cut_scatter(groups, found.task.min_count, title), "cut-scatter")
+    with tables:
+        for name, meaning in _MEANINGS.items():
+            section(meaning)
+            _table(*groups[name])
+
+
+def _some(group: Group, rows: Ints, spread: bool) -> Group:
+    """As many of these rows as can be shown: the first, or an even spread."""
+    rows = rows[:: 1 + len(rows) // (_MOST_SHOWN + 1)] if spread else rows[:_MOST_SHOWN]
+    return group[0].take(rows), group[1][rows], group[2][rows]
+
+
+def _table(itemsets: Itemsets, expected: Floats, counts: Floats) -> None:
+    if not len(itemsets):
+        say("None at this cut.", "quiet")
+        return
+    st.dataframe(
+        {"Itemset": [list(names) for names in itemsets], "Expected": expected.round(3), "After the cut": counts},
+        column_config={"Itemset": itemsets_column("Itemset", itemsets, 350)},
+        height=min(178, 28 * len(itemsets) + 38),
+        row_height=28,
+    )

@@ -1,0 +1,111 @@
+"""The association rules of a result: a table, a scatter plot and a graph."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from ufim.analysis.association import Rules, rules
+from ufim.figures.rules import rule_graph, rule_scatter
+from ufim.model.itemsets import Itemsets
+from ufim.ui.jobs import ITEMSET_LIMIT, cached, run_job
+from ufim.ui.state import Dataset
+from ufim.ui.views.itemsets.filters import Filter
+from ufim.ui.widgets.downloads import result_downloads
+from ufim.ui.widgets.equivalent_code import arguments, show_equivalent
+from ufim.ui.widgets.page import chart
+from ufim.ui.widgets.result_table import PAGE_ROWS, PERCENT, itemsets_column, page_picker
+from ufim.ui.widgets.text import say
+
+_MEASURES = {
+    "confidence": (PERCENT, "Of the transactions that hold the left side, the share that hold the right side too."),
+    "lift": ("%.3f", "How many times more often the two sides occur together than if they were independent."),
+    "support": (PERCENT, "The share of all transactions that hold both sides."),
+    "leverage": ("%.3g", "The support, less what it would be if the two sides were independent."),
+    "conviction": ("%.3f", "How many times more often the rule would fail if the two sides were independent."),
+}
+_FIGURES = {"Scatter": rule_scatter, "Graph": rule_graph}
+
+
+def rules_view(data: Dataset, keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> None:
+    kept: dict[str, Any] = {"persist_state": "session"}
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    least = row.number_input(
+        "Minimum confidence",
+        0.0,
+        1.0,
+        0.3,
+        0.05,
+        key="rules-confidence",
+        help=_MEASURES["confidence"][1],
+        width=165,
+        **kept,
+    )
+    order = row.selectbox(
+        "Highest first, by",
+        _MEASURES,
+        key="rules-order",
+        help="The figures show the first rules in this order.",
+        width=150,
+        **kept,
+    )
+    view = row.segmented_control(
+        "Show as",
+        ["Table", *_FIGURES],
+        default="Table",
+        required=True,
+        key="rules-view",
+        help="The rules as rows, as points by their measures, or as arrows between items.",
+        **kept,
+    )
+    least = round(least, 12)
+    every = run_job(
+        "rules",
+        (found, least),
+        lambda progress: rules(data.db, found, min_confidence=least, limit=ITEMSET_LIMIT, progress=progress),
+    )
+    shown = cached("rules shown", (every, chosen, order), lambda: _arranged(every, chosen, order))
+    row.space("stretch")
+    python = f"found = ufim.mine(db, {arguments(keywords)})\nprint(ufim.rules(db, found, min_confidence={least}))"
+    show_equivalent(row, data, {**keywords, "min_confidence": least}, "rules", python)
+    result_downloads(row, shown, "rules")
+    if not len(shown):
+        advice = (
+            "Clear the filter."
+            if len(every)
+            else "Lower the confidence, or the threshold: a rule needs an itemset of two or more items."
+        )
+        say(f"There are no rules to show. {advice}", "note")
+    elif view in _FIGURES:
+        chart(cached(f"rules {view}", shown, lambda: _FIGURES[view](shown)), f"rules-{view}")
+    else:
+        _table(shown)
+
+
+def _arranged(every: Rules, chosen: Filter, order: str) -> Rules:
+    passing: Rules = every[chosen.passes(every.itemsets)[every.places[:, 0]]]
+    return passing if order == "confidence" else passing[np.argsort(-getattr(passing, order), kind="stable")]
+
+
+def _table(shown: Rules) -> None:
+    table = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        page = page_picker(len(shown), f"rules-page-{len(shown)}") if len(shown) > PAGE_ROWS else 1
+        say(
+            "Transactions with the left items tend to hold the right ones. Point at a heading for its meaning.",
+            "quiet",
+        )
+    rows = shown[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
+    frame = rows.to_polars().select("antecedents", "consequents", *_MEASURES)
+    frame = frame.with_columns(frame["confidence"] * 100, frame["support"] * 100)
+    sides = {
+        "antecedents": itemsets_column("If (antecedents)", rows.antecedents),
+        "consequents": itemsets_column("Then (consequents)", rows.consequents),
+    }
+    measures = {
+        name: st.column_config.NumberColumn(name.capitalize(), format=form, help=help)
+        for name, (form, help) in _MEASURES.items()
+    }
+    table.dataframe(
+        frame, column_config=sides | measures, hide_index=True, row_height=30, height=min(410, 30 * len(frame) + 38)
+    )

@@ -1,0 +1,128 @@
+"""The Maximal page's comparisons: two meanings of frequent, and the estimate against the exact answer."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from ufim.analysis.comparisons import compare
+from ufim.analysis.maximal import Definitions, estimate_errors, two_definitions
+from ufim.figures.maximal import definitions_figure, errors_figure
+from ufim.figures.style import shown_of
+from ufim.lessons.markup import against
+from ufim.model.words import counted, number
+from ufim.ui.jobs import cached, cached_mine, confirmed, run_job, with_progress
+from ufim.ui.state import Dataset
+from ufim.ui.widgets.equivalent_code import show_equivalent
+from ufim.ui.widgets.min_probability import minsup_and_tau
+from ufim.ui.widgets.page import chart
+from ufim.ui.widgets.result_table import PAGE_ROWS, items_column, result_table, show_notes
+from ufim.ui.widgets.text import facts, say, section
+
+
+def definitions_view(data: Dataset, top: Any, toolbar: Any) -> None:
+    keywords = minsup_and_tau(data, toolbar)
+    count, tau = keywords.values()
+    show_equivalent(top, data, keywords)
+    if not confirmed("definitions", data.db, (count, tau), "It mines the data by both definitions."):
+        return
+    results = (
+        cached_mine(data.db, {"min_count": count}, "maximal-expected"),
+        cached_mine(data.db, keywords, "maximal-frequent"),
+    )
+    compared = run_job(
+        "maximal-definitions",
+        results,
+        lambda progress: two_definitions(results[0], with_progress(results[1], progress)),
+    )
+    if not compared.names:
+        say("No itemset is frequent by either definition. Lower minsup.", "note")
+        return
+    facts(
+        {
+            "frequent by both": f"{compared.both:,}",
+            "only by expected support": f"{compared.only_expected:,}",
+            "only by probability": f"{compared.only_probable:,}",
+        }
+    )
+    say(
+        "Expected support asks whether the mean reaches minsup. Probability also minds the spread: with τ above 0.5, "
+        "an itemset needs a margin of safety, and with τ below 0.5, a wide spread can make up for a low mean.",
+        "quiet",
+    )
+    left, right = st.columns([1, 1.2], gap="medium")
+    with left:
+        section(
+            shown_of(len(compared.names), compared.both + compared.only_expected + compared.only_probable, "itemsets")
+        )
+        chart(definitions_figure(compared, count, tau), "maximal-definitions")
+    with right:
+        _differences(compared, tau)
+
+
+def _differences(compared: Definitions, tau: float) -> None:
+    rows = np.flatnonzero(compared.by_expectation != compared.by_probability)
+    if not len(rows):
+        say("The two definitions agree here. Move τ towards 0 or 1 to pull them apart.", "note")
+        return
+    section(shown_of(len(rows), compared.only_expected + compared.only_probable, "that differ"))
+    names = [list(compared.names[row]) for row in rows]
+    why = [
+        f"{number(compared.expected_support[row])} ± {compared.deviation[row]:.2g}, so P = "
+        + against(compared.probability[row], tau, compared.by_probability[row])
+        for row in rows
+    ]
+    kinds = np.where(compared.by_probability[rows], "probability", "expected support")
+    columns = {
+        "Itemset": items_column("Itemset", {name for each in names for name in each}, 300),
+        "Why": st.column_config.TextColumn(
+            help="Its expected support ± its standard deviation, and its probability of reaching λ, against τ."
+        ),
+    }
+    table = {"Itemset": names, "Frequent only by": kinds, "Why": why}
+    st.dataframe(table, column_config=columns, row_height=30, height=430 if len(rows) > 13 else "content")
+
+
+def estimate_view(data: Dataset, top: Any, toolbar: Any) -> None:
+    keywords = minsup_and_tau(data, toolbar) | {"maximal": True}
+    show_equivalent(top, data, keywords | {"algorithm": "apmfim"})
+    cost = "APMFIM runs in plain Python, which can take minutes."
+    if not confirmed("estimate", data.db, tuple(keywords.values()), cost):
+        return
+    exact = cached_mine(data.db, keywords, "maximal")
+    estimated = cached_mine(data.db, keywords | {"algorithm": "apmfim"}, "maximal-estimated")
+    sides = cached("maximal-sides", (exact, estimated), partial(compare, estimated, exact))
+    facts(
+        {
+            "precision": f"{sides.precision:.1%}",
+            "recall": f"{sides.recall:.1%}",
+            "maximal itemsets by APMFIM": f"{len(estimated):,}",
+            "in the exact answer": f"{len(exact):,}",
+        }
+    )
+    say(
+        "APMFIM puts a normal curve in the place of each exact distribution. Precision is the share of its itemsets "
+        "that are right, and recall the share of the right ones that it finds. It errs where few transactions hold an "
+        "itemset, or where its probability of being frequent is close to τ. Where it misses an itemset, it "
+        "reports a subset instead, which is frequent but not maximal.",
+        "quiet",
+    )
+    left, right = st.columns([1, 1.2], gap="medium")
+    with left:
+        show_notes(exact)
+        if len(exact):
+            rarest = run_job(
+                "maximal-errors",
+                exact,
+                lambda progress: estimate_errors(with_progress(exact[-PAGE_ROWS:], progress), progress),
+            )
+            section(f"The estimate on {shown_of(len(rarest), len(exact), 'maximal itemsets')}")
+            chart(errors_figure(rarest), "maximal-errors")
+    with right:
+        for title, part in {"Reported, but wrong": sides.only_left, "Missed": sides.only_right}.items():
+            section(f"{title}: {counted(len(part), 'itemset')}")
+            if len(part):
+                result_table(part, f"maximal-{title}", probabilities=True, height=190)
+            else:
+                say("None at this minsup and τ.", "quiet")

@@ -1,0 +1,100 @@
+"""The Maximal page's lesson, and its browser of maximal itemsets."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from ufim.analysis.maximal import border_around, covered_subsets
+from ufim.figures.matrix import itemset_matrix
+from ufim.figures.maximal import border_figure, compression_figure
+from ufim.figures.style import shown_of
+from ufim.lessons.limits import excerpt
+from ufim.lessons.pmfit import pmfit_lesson
+from ufim.model.errors import TooManyItemsets
+from ufim.model.itemsets import Itemsets
+from ufim.model.words import braces, number
+from ufim.ui.jobs import ITEMSET_LIMIT, cached, cached_mine
+from ufim.ui.state import Dataset
+from ufim.ui.widgets.downloads import result_downloads
+from ufim.ui.widgets.equivalent_code import show_equivalent
+from ufim.ui.widgets.item_picker import item_picker
+from ufim.ui.widgets.lesson import show_lesson
+from ufim.ui.widgets.lesson_data import table_editor, taught
+from ufim.ui.widgets.min_probability import minsup_and_tau
+from ufim.ui.widgets.page import chart
+from ufim.ui.widgets.result_table import PAGE_ROWS, result_table, show_notes
+from ufim.ui.widgets.text import facts, say
+
+_PARTS = ("Matrix", "Subsets covered", "Border", "Compression")
+
+
+def lesson_view(chosen: Dataset, top: Any, toolbar: Any) -> None:
+    data = taught(chosen, "maximal", toolbar)
+    table_editor("maximal", chosen, toolbar)
+    keywords = minsup_and_tau(data, toolbar)
+    show_equivalent(top, data, keywords | {"maximal": True, "algorithm": "pmfim"})
+    # The excerpt keeps many transactions, as only then do the bounds decide anything.
+    cut = partial(excerpt, transactions=200)
+    question = tuple(keywords.values())
+    show_lesson(
+        "maximal", data, question, lambda progress: pmfit_lesson(data.db, **keywords, progress=progress), toolbar, cut
+    )
+
+
+def browser_view(data: Dataset, top: Any, toolbar: Any) -> None:
+    keywords = minsup_and_tau(data, toolbar)
+    show_equivalent(top, data, keywords | {"maximal": True})
+    maximal = cached_mine(data.db, keywords | {"maximal": True}, "maximal")
+    show_notes(maximal)
+    if not len(maximal):
+        return
+    result_downloads(toolbar, maximal, "maximal-itemsets", probabilities=True)
+    try:
+        frequent = cached_mine(data.db, keywords, "maximal-frequent")
+    except TooManyItemsets:
+        frequent = None
+    total, over = (ITEMSET_LIMIT, "over ") if frequent is None else (len(frequent), "")
+    facts(
+        {
+            "maximal itemsets": f"{len(maximal):,}",
+            "frequent ones, which they cover": f"{over}{total:,}",
+            "times fewer": f"{over}{number(round(total / len(maximal), 1))}",
+            "items in the longest": f"{maximal.lengths.max()}",
+        }
+    )
+    left, right = st.columns([1.1, 1], gap="medium")
+    with left:
+        help = "Show only the maximal itemsets that hold all of these. Their subsets are frequent too."
+        wanted = tuple(item_picker("Search by item", data.db, key=f"maximal-search-{data.key}", help=help))
+        shown = cached("maximal-search", (maximal, wanted), lambda: maximal.take(maximal.containing(wanted)))
+        if not len(shown):
+            say("No maximal itemset holds these items, so together they are not frequent. Remove one.", "note")
+            return
+        picked = result_table(shown, "maximal", probabilities=True, height=440, widest=330)
+        names = picked or shown[int(shown.lengths.argmax())]
+    with right:
+        _details(maximal, shown, names, frequent)
+
+
+def _details(maximal: Itemsets, shown: Itemsets, names: tuple[str, ...], frequent: Itemsets | None) -> None:
+    matrix, subsets, border, compression = st.tabs(_PARTS, key="maximal-part", on_change="rerun")
+    if matrix.open:
+        with matrix:
+            chart(itemset_matrix(shown, singles=True), "maximal-matrix")
+    elif subsets.open:
+        with subsets:
+            covered = cached("maximal-subsets", (maximal, names), partial(covered_subsets, maximal, names, PAGE_ROWS))
+            count = shown_of(len(covered), 2 ** len(names) - 1, "subsets")
+            say(f"{count} of {braces(names)}, each of them frequent. Select a row on the left for another.", "quiet")
+            result_table(covered, "maximal-subsets", probabilities=True, height=410, widest=330)
+    elif border.open:
+        with border:
+            say(f"Where frequent ends, around {braces(names)}. Select a row on the left for another.", "quiet")
+            chart(border_figure(*border_around(maximal, names)), "maximal-border")
+    else:
+        with compression:
+            if frequent is None:
+                say("There are too many frequent itemsets to count them by length. Raise minsup to see this.", "note")
+            else:
+                chart(compression_figure(maximal, frequent), "maximal-compression")

@@ -1,0 +1,75 @@
+"""Why one itemset is in the result, or is not."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from ufim.analysis.explanation import Explanation, explain
+from ufim.figures.distribution import distribution_figure
+from ufim.model.itemsets import Itemsets
+from ufim.model.words import counted, number
+from ufim.ui.jobs import cached, run_job
+from ufim.ui.widgets.item_picker import item_picker
+from ufim.ui.widgets.messages import plain_errors
+from ufim.ui.widgets.page import chart
+from ufim.ui.widgets.text import say
+
+_TRANSACTIONS = 25
+
+
+def inspector(found: Itemsets, picked: Sequence[str] | None, key: str) -> None:
+    """Explain a typed itemset under the result's query. It starts on `picked`, such as a table's selected row."""
+    db, box = found.task.db, f"{key}-inspected"
+    if picked is None and box not in st.session_state:
+        st.session_state[box] = list(found[int(np.argmax(found.lengths > 1))]) if len(found) else []
+    elif picked is not None and picked != st.session_state.get(f"{key}-picked"):
+        st.session_state[box] = list(picked)
+    st.session_state[f"{key}-picked"] = picked
+    names = item_picker(
+        "Inspect an itemset",
+        db,
+        key=box,
+        persist_state="session",
+        placeholder="Select a row, or type any items",
+        help="Select a row of the table, or type any items, to see why they are in the result or why they are not.",
+    )
+    if not names:
+        return
+    with plain_errors():
+        keywords = found.task.query.keywords()
+        question = (db, found.task.query, frozenset(names))
+        why = run_job(
+            f"{key}-why", question, lambda progress: explain(db, names, progress=progress, **keywords), keep=2
+        )
+        say(why.sentence, "good" if why.in_result else "warning")
+        for verdict in why.verdicts:
+            say(f"{'✓ Meets' if verdict.holds else '✗ Breaks'} {verdict.condition}: {verdict.reason}.", "quiet")
+        if len(why.rows):
+            _evidence(why, key)
+
+
+def _evidence(why: Explanation, key: str) -> None:
+    spread, sources = st.tabs(["Support distribution", f"Its {counted(len(why.rows), 'transaction')}"])
+    threshold = None if why.task.query.top else why.task.whole_count
+    figure, table = cached(
+        f"{key}-evidence",
+        why,
+        lambda: (distribution_figure(why.distribution, threshold, height=235), _contributions(why)),
+    )
+    with spread:
+        chart(figure, f"{key}-distribution")
+    with sources:
+        st.dataframe(table, hide_index=True, height=235, row_height=28)
+
+
+def _contributions(why: Explanation) -> Mapping[str, Any]:
+    likeliest = why.contributions(_TRANSACTIONS)
+    return {
+        "Likeliest first": [each.transaction for each in likeliest],
+        "Adds to the expected support": [
+            " × ".join(map(number, each.probabilities.values())) + f" = {number(each.chance)}" * (len(why.items) > 1)
+            for each in likeliest
+        ],
+    }
