@@ -5,7 +5,9 @@ import streamlit as st
 from ufim.lessons.constrained import constraint_lesson
 from ufim.model.query import Query
 from ufim.model.task import Task
-from ufim.ui.views.constraints import views
+from ufim.ui.views.constraints.classes import classes_view
+from ufim.ui.views.constraints.pruning import lattice_view, strategies_view
+from ufim.ui.views.constraints.results import results_view
 from ufim.ui.widgets.constraint_builder import builder, lacks_attributes, where_box
 from ufim.ui.widgets.equivalent_code import show_equivalent
 from ufim.ui.widgets.example_picker import choose_data
@@ -19,10 +21,10 @@ from ufim.ui.widgets.threshold import minsup
 EXAMPLES = [f"example-{number}" for number in ("4.3", "4.1", "4.2", "4.4", "4.5", "2.2")] + ["garage"]
 LESSON = "Lesson"
 VIEWS = {
-    "Results": views.results_view,
-    "Class and order": views.classes_view,
-    "Lattice": views.lattice_view,
-    "Strategies": views.strategies_view,
+    "Results": results_view,
+    "Class and order": classes_view,
+    "Lattice": lattice_view,
+    "Strategies": strategies_view,
 }
 MEANINGS = {
     "Results": "the itemsets that are left, and how the bound changes them.",
@@ -32,15 +34,15 @@ MEANINGS = {
     LESSON: "ACUF-growth, step by step.",
 }
 
-top = header("Constraints", "An itemset is valid when its items' attributes meet your conditions.")
-data = choose_data(EXAMPLES, "constraints", top, lacks_attributes)
+header_bar = header("Constraints", "An itemset is valid when its items' attributes meet your conditions.")
+data = choose_data(EXAMPLES, "constraints", header_bar, lacks_attributes)
 view, row = view_switch("constraints", MEANINGS)
 where = where_box(data, row)
 
 if view == LESSON:
     part = taught(data, "constraints", row)
     count = minsup(part, row)
-    show_equivalent(top, part, {"min_count": count, "where": where, "algorithm": "acuf-growth"})
+    show_equivalent(header_bar, part, {"min_count": count, "where": where, "algorithm": "acuf-growth"})
     show_lesson(
         "constraints",
         part,
@@ -50,7 +52,7 @@ if view == LESSON:
     )
 else:
     task = Task(data.db, Query(min_count=minsup(data, row), where=where))
-    show_equivalent(top, data, task.query.keywords())
+    show_equivalent(header_bar, data, task.query.keywords())
     controls, body = st.columns([1, 3.1], gap="medium")
     with controls:
         focus = builder(data, task.constraints)

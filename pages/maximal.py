@@ -1,22 +1,24 @@
 """Probabilistic support, the PMFIT search, and the maximal itemsets."""
 
-from ufim.ui.views.maximal import views
-from ufim.ui.views.maximal.comparisons import definitions_view, estimate_view
+from ufim.ui.views.maximal.browse import browser_view
+from ufim.ui.views.maximal.definitions import definitions_view
 from ufim.ui.views.maximal.distribution import distribution_view
+from ufim.ui.views.maximal.estimate import estimate_view
+from ufim.ui.views.maximal.lesson import lesson_view
 from ufim.ui.widgets.example_picker import choose_data
 from ufim.ui.widgets.page import header
 from ufim.ui.widgets.switch import view_switch
 
 EXAMPLES = ["li-figure-3", "li-figure-1", "garage", "wildlife"]
 VIEWS = {
-    "Lesson": (views.lesson_view, "PMFIM, step by step."),
+    "Lesson": (lesson_view, "PMFIM, step by step."),
     "Distribution": (distribution_view, "how likely each support of one itemset is."),
-    "Browse": (views.browser_view, "the maximal itemsets of data of any size."),
+    "Browse": (browser_view, "the maximal itemsets of data of any size."),
     "Expected or probable": (definitions_view, "where the two meanings of frequent disagree."),
     "Estimate or exact": (estimate_view, "what APMFIM's normal estimate gets wrong."),
 }
 
-top = header("Maximal", "Probably frequent, and part of nothing longer that is.")
-data = choose_data(EXAMPLES, "maximal", top)
+header_bar = header("Maximal", "Probably frequent, and part of nothing longer that is.")
+data = choose_data(EXAMPLES, "maximal", header_bar)
 name, toolbar = view_switch("maximal", {name: meaning for name, (_, meaning) in VIEWS.items()})
-VIEWS[name][0](data, top, toolbar)
+VIEWS[name][0](data, header_bar, toolbar)

@@ -24,7 +24,7 @@ from ufim.ui.widgets.page import chart
 from ufim.ui.widgets.text import facts, say, section
 
 
-def distribution_view(data: Dataset, top: Any, toolbar: Any) -> None:
+def distribution_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
     db, count = data.db, whole_count(data.min_count())
     with st.container():  # Always there, or all below would move up and be drawn anew on the second run.
         if "distribution" not in data.page_state:
@@ -66,7 +66,7 @@ def distribution_view(data: Dataset, top: Any, toolbar: Any) -> None:
         )
     keywords = {"min_count": count, "min_probability": tau}
     python = f"print(ufim.explain(db, {list(names)!r}, min_count={count}, min_probability={tau}))"
-    show_equivalent(top, data, {"items": list(names), **keywords}, "explain", python)
+    show_equivalent(header_bar, data, {"items": list(names), **keywords}, "explain", python)
 
 
 def _count_slider(data: Dataset, count: int, mean: float, deviation: float) -> None:

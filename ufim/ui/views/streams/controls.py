@@ -15,6 +15,7 @@ from ufim.model.words import counted, number
 from ufim.samples import SAMPLES
 from ufim.ui.jobs import ITEMSET_LIMIT, cached, cached_mine
 from ufim.ui.state import Dataset, bind
+from ufim.ui.widgets.equivalent_code import arguments, show_equivalent
 from ufim.ui.widgets.messages import plain_errors
 from ufim.ui.widgets.query_controls import condition_controls
 from ufim.ui.widgets.text import say
@@ -195,3 +196,20 @@ def pre_minsup_slider(setup: Setup, query: Query, toolbar: Any) -> tuple[str, di
         **setup.tie("multiple"),
     )
     return choices[multiple]
+
+
+def stream_notes(setup: Setup) -> list[str]:
+    unbatched = setup.data.db.batch_keys is None and setup.data.sample is None
+    return ["This data has no batch or time column, so it is cut by size, in the order of its rows."] * unbatched
+
+
+def show_stream_equivalent(toolbar: Any, setup: Setup, stream: Stream, query: Query, **options: Any) -> None:
+    keywords = {name: value for name, value in query.keywords().items() if name != "limit"}
+    options["decay"] = stream.decay
+    python = (
+        f"window = ufim.Window({', '.join(filter(None, [str(stream.size), arguments(options)]))})\n"
+        f"for batch in db.batches({arguments(setup.cut)}):\n"
+        f"    window.add(batch)\n    print(window.mine({arguments(keywords)}))"
+    )
+    cut = {"batch_size": setup.cut.get("size"), "period": setup.cut.get("period"), "window": stream.size}
+    show_equivalent(toolbar, setup.data, cut | keywords | options, "stream", python)

@@ -1,4 +1,4 @@
-"""The Maximal page's lesson, and its browser of maximal itemsets."""
+"""The maximal itemsets of data of any size."""
 
 from functools import partial
 from typing import Any
@@ -9,8 +9,6 @@ from ufim.analysis.maximal import border_around, covered_subsets
 from ufim.figures.matrix import itemset_matrix
 from ufim.figures.maximal import border_figure, compression_figure
 from ufim.figures.style import shown_of
-from ufim.lessons.limits import excerpt
-from ufim.lessons.pmfit import pmfit_lesson
 from ufim.model.errors import TooManyItemsets
 from ufim.model.itemsets import Itemsets
 from ufim.model.words import braces, number
@@ -19,8 +17,6 @@ from ufim.ui.state import Dataset
 from ufim.ui.widgets.downloads import result_downloads
 from ufim.ui.widgets.equivalent_code import show_equivalent
 from ufim.ui.widgets.item_picker import item_picker
-from ufim.ui.widgets.lesson import show_lesson
-from ufim.ui.widgets.lesson_data import table_editor, taught
 from ufim.ui.widgets.min_probability import minsup_and_tau
 from ufim.ui.widgets.page import chart
 from ufim.ui.widgets.result_table import PAGE_ROWS, result_table, show_notes
@@ -29,22 +25,9 @@ from ufim.ui.widgets.text import facts, say
 _PARTS = ("Matrix", "Subsets covered", "Border", "Compression")
 
 
-def lesson_view(chosen: Dataset, top: Any, toolbar: Any) -> None:
-    data = taught(chosen, "maximal", toolbar)
-    table_editor("maximal", chosen, toolbar)
+def browser_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
     keywords = minsup_and_tau(data, toolbar)
-    show_equivalent(top, data, keywords | {"maximal": True, "algorithm": "pmfim"})
-    # The excerpt keeps many transactions, as only then do the bounds decide anything.
-    cut = partial(excerpt, transactions=200)
-    question = tuple(keywords.values())
-    show_lesson(
-        "maximal", data, question, lambda progress: pmfit_lesson(data.db, **keywords, progress=progress), toolbar, cut
-    )
-
-
-def browser_view(data: Dataset, top: Any, toolbar: Any) -> None:
-    keywords = minsup_and_tau(data, toolbar)
-    show_equivalent(top, data, keywords | {"maximal": True})
+    show_equivalent(header_bar, data, keywords | {"maximal": True})
     maximal = cached_mine(data.db, keywords | {"maximal": True}, "maximal")
     show_notes(maximal)
     if not len(maximal):

@@ -1,0 +1,63 @@
+"""The window sliding over a stream of any size."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from ufim.analysis.history import History, Names, history, supports_over_time, windows_csv
+from ufim.lessons.timeline import HEAT_ROWS, MOST_LINES, timeline_lesson
+from ufim.model.words import braces, counted
+from ufim.ui.jobs import run_job
+from ufim.ui.state import Dataset, bind
+from ufim.ui.views.streams.controls import (
+    Setup,
+    query_control,
+    setup_of,
+    show_stream_equivalent,
+    stream_control,
+    stream_notes,
+)
+from ufim.ui.widgets.downloads import slow_download
+from ufim.ui.widgets.item_picker import item_picker
+from ufim.ui.widgets.lesson import show_lesson
+
+_OFFERED_TO_FOLLOW = 300
+
+
+def timeline_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
+    setup = setup_of(data)
+    stream = stream_control(setup, toolbar, plain=False)
+    query = query_control(setup, stream, toolbar, conditions=True)
+    show_stream_equivalent(header_bar, setup, stream, query)
+    past = run_job("stream-history", (stream, query), partial(history, stream, query), keep=2)
+    followed = _followed(setup, past, toolbar)
+    tracked = tuple(dict.fromkeys([*list(past.notable)[:HEAT_ROWS], *followed]))
+    supports = run_job("stream-supports", (stream, tracked), partial(supports_over_time, stream, tracked))
+    start = len(stream.batches) - 1 if setup.typed else 0
+    lesson = partial(timeline_lesson, past, supports, followed, notes=stream_notes(setup), start=start)
+    show_lesson("streams", data, (past, followed), lambda _: lesson(), header_bar)
+    with toolbar:
+        help = "Every frequent itemset of every window."
+        slow_download("windows.csv", (stream, query), partial(windows_csv, stream, query), "streams", help)
+
+
+def _followed(setup: Setup, past: History, toolbar: Any) -> tuple[Names, ...]:
+    """The itemsets that get a line."""
+    choices, key = setup.choices, setup.data.key
+    first = past.spread(HEAT_ROWS)
+    offered = dict.fromkeys([*choices.get("followed", ()), *first, *list(past.notable)[:_OFFERED_TO_FOLLOW]])
+    with toolbar.popover("Follow", icon=":material/show_chart:", key="stream-follow", help="Choose the support lines."):
+        followed = st.multiselect(
+            "Itemsets with a line",
+            offered,
+            format_func=braces,
+            max_selections=MOST_LINES - 1,
+            select_all=False,
+            width=420,
+            help=f"The {counted(len(offered), 'itemset')} of highest peak support.",
+            **bind(choices, "followed", first, f"followed-{key}"),
+        )
+        help = "One more line, for the itemset of these items, frequent or not."
+        own = item_picker("Any other itemset", setup.data.db, help=help, **bind(choices, "own", [], f"own-{key}"))
+    return tuple(dict.fromkeys(filter(None, [*followed, tuple(sorted(own))])))
