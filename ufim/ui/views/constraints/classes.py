@@ -9,7 +9,7 @@ from ufim.model.constraints import Constraint
 from ufim.model.task import Task
 from ufim.textbook.constrained import pushed_constraint
 from ufim.ui.state import Dataset
-from ufim.ui.views.constraints.results import unconstrained
+from ufim.ui.views.constraints.results import selectivity, unconstrained
 from ufim.ui.widgets.page import chart
 from ufim.ui.widgets.result_table import show_notes
 from ufim.ui.widgets.text import facts, say
