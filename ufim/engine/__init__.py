@@ -1,7 +1,8 @@
 """The compiled miner for real sizes. docs/architecture.md walks through it."""
 
-from ufim.engine.counting import probabilities, supports
+from ufim.engine.counting import Chances, chances, occurrences, probabilities, probabilities_from, supports
 from ufim.engine.listing import in_order
+from ufim.engine.root import support_bounds
 from ufim.engine.searching import search
 from ufim.engine.splitting import split
 from ufim.model.database import Database
@@ -9,7 +10,19 @@ from ufim.model.progress import silent
 from ufim.model.query import Query
 from ufim.model.task import Task
 
-__all__ = ["in_order", "probabilities", "search", "split", "supports", "warm_up"]
+__all__ = [
+    "Chances",
+    "chances",
+    "in_order",
+    "occurrences",
+    "probabilities",
+    "probabilities_from",
+    "search",
+    "split",
+    "support_bounds",
+    "supports",
+    "warm_up",
+]
 
 
 def warm_up() -> None:

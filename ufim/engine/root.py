@@ -74,15 +74,26 @@ def _settings(task: Task, least: float) -> state.Records:
     one.certain = task.db.probabilities[:64].min(initial=1) == 1 and task.db.probabilities.min(initial=1) == 1
     one.least = one.sure = least
     if query.min_probability is not None:
-        one.least = one.sure = least_reaching(task.whole_count)
+        one.least, one.sure = support_bounds(task, bool(one.certain))
         if not one.certain:
-            one.whole_count, one.min_probability = (
-                min(task.whole_count, len(task.db) + 1),
-                least_reaching(query.min_probability),
-            )
-            low, high = tails.undecided_means(int(one.whole_count), one.min_probability)
-            one.least, one.sure = max(least_reaching(low), least_reaching(one.min_probability)), high
+            one.whole_count, one.min_probability = _whole_count(task), least_reaching(query.min_probability)
     return settings
+
+
+def support_bounds(task: Task, is_certain: bool) -> tuple[float, float]:
+    """The expected support below which an itemset is infrequent, and the one from which it is frequent."""
+    if task.query.min_probability is None:
+        return task.least_support, task.least_support
+    if is_certain:
+        return least_reaching(task.whole_count), least_reaching(task.whole_count)
+    tau = least_reaching(task.query.min_probability)
+    low, high = tails.undecided_means(_whole_count(task), tau)
+    return max(least_reaching(low), least_reaching(tau)), high
+
+
+def _whole_count(task: Task) -> int:
+    """λ, kept within an integer's range: all counts beyond the data are equally out of reach."""
+    return min(task.whole_count, int(task.db.total_weight) + 1)
 
 
 def _spare_columns(data: Table, root: Table) -> int:

@@ -1,5 +1,6 @@
 """Where the pieces of work run: in this process, one at a time, or on a Dask cluster."""
 
+import secrets
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ from ufim.model.errors import UfimError
 from ufim.model.progress import REPORT_SECONDS, Progress
 
 _CONNECT_SECONDS = 10
+WORKERLESS_SECONDS = 20
+"""How long a cluster may be without workers, as while one restarts."""
 
 
 class Workers:
@@ -31,14 +34,23 @@ class Workers:
         held = self._client.submit(_same, shared, pure=False)
         futures = [self._client.submit(work, piece, held, pure=False) for piece in pieces]
         for done in range(len(pieces)):
-            while not futures[0].done():
-                self._progress(done / len(pieces), doing)
-                time.sleep(REPORT_SECONDS / 5)
-            yield futures.pop(0).result()
+            yield self._result(futures.pop(0), done / len(pieces), doing)
+
+    def _result(self, future: Any, share: float, doing: str) -> Any:
+        last_worker_seen = time.monotonic()
+        while not future.done():
+            if has_workers := bool(self._client.nthreads()):
+                last_worker_seen = time.monotonic()
+            elif time.monotonic() - last_worker_seen > WORKERLESS_SECONDS:
+                address = self._client.scheduler.address
+                raise UfimError(f'The cluster at "{address}" has no workers. Start one with: dask worker {address}')
+            self._progress(share, doing if has_workers else "Waiting for the cluster to get a worker")
+            time.sleep(REPORT_SECONDS / 2)
+        return future.result()
 
 
 @contextmanager
-def hired(scheduler: str | None, folder: Path, progress: Progress) -> Iterator[Workers]:
+def connect(scheduler: str | None, folder: Path, progress: Progress) -> Iterator[Workers]:
     if scheduler is None:
         with TemporaryDirectory(prefix="ufim-") as scratch:
             yield Workers(Path(scratch), progress)
@@ -60,11 +72,20 @@ def hired(scheduler: str | None, folder: Path, progress: Progress) -> Iterator[W
             raise UfimError(
                 f'Cannot write in "{parent}". Set DASK_TEMPORARY_DIRECTORY to a folder that all workers share.'
             ) from None
-        with shared as scratch:
+        with shared as outer:
             try:
-                yield Workers(Path(scratch), progress, client)
+                yield Workers(_folder_for_any_account(Path(outer)), progress, client)
             except KilledWorker:
                 raise UfimError("Workers keep dying, perhaps for lack of memory. Try smaller files.") from None
+
+
+def _folder_for_any_account(outer: Path) -> Path:
+    """Workers may run under other accounts. Only those who are told its name can reach it: `outer` cannot be listed."""
+    inner = outer / secrets.token_hex(16)
+    inner.mkdir()
+    inner.chmod(0o777)
+    outer.chmod(0o711)
+    return inner
 
 
 def _same(value: Any) -> Any:

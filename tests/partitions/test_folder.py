@@ -8,6 +8,8 @@ from distributed import Client, LocalCluster
 import ufim
 from tests import oracle
 from ufim.formats import write
+from ufim.model.progress import silent
+from ufim.partitions.workers import connect
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +52,16 @@ def folder(whole, tmp_path, monkeypatch):
         {"min_count": 30, "include": ["i3"], "max_len": 3},
         {"min_count": 1, "max_len": 2},
         {"min_support": 1},
+        {"min_count": 1e6, "maximal": True},
+        {"top": 1},
+        {"top": 300},
+        {"top": 40, "min_len": 4, "where": "avg(price) > 3"},
+        {"top": 50, "min_len": 11},
+        {"top": 500, "max_len": 2},
+        {"min_count": 60, "min_probability": 0.9},
+        {"min_count": 60, "min_probability": 0.02, "where": "sum(price) >= 9"},
+        {"min_count": 60, "min_probability": 0.8, "maximal": True},
+        {"min_count": 9, "min_probability": 0.1, "max_len": 3},
     ],
 )
 def test_a_folder_gives_the_answer_of_one_file(whole, folder, keywords):
@@ -67,10 +79,48 @@ def test_tiny_and_skewed_files_do_not_flood_the_candidates(folder):
     assert len(unshuffled) > 3 * len(found)
 
 
-@pytest.mark.parametrize("keywords", [{"top": 5}, {"min_count": 5, "min_probability": 0.9}])
-def test_what_does_not_add_up_is_refused(folder, keywords):
-    with pytest.raises(ufim.UfimError, match=f"cannot be mined with {list(keywords)[-1]}"):
-        ufim.mine_folder(folder, **keywords)
+def split_into_files(db, folder, files):
+    for number in range(files):
+        write(db.take(range(number, len(db), files)), folder / f"{number}.parquet")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_questions_on_data_full_of_ties(seed, tmp_path, monkeypatch):
+    monkeypatch.setattr("ufim.partitions.folder.LEAST_CELLS", 1)
+    rng = np.random.default_rng(seed)
+    kinds = [{f"i{item}": rng.choice([1, 1, 0.5 ** (seed % 2)]) for item in rng.choice(11, 9)} for _ in range(14)]
+    db = ufim.Database.from_transactions(rng.choice(kinds, 300), attributes=PRICES)
+    split_into_files(db, tmp_path, 3)
+    where = rng.choice(["", "sum(price) <= 2", "avg(price) > 0.5", "max(price) >= 4"])
+    for question in (
+        {"top": int(rng.integers(1, 200))},
+        {"min_count": rng.integers(25, 60), "maximal": True},
+        {"min_count": rng.integers(40, 60), "maximal": seed < 4, "min_probability": rng.choice([0.05, 0.9])},
+    ):
+        found = ufim.mine_folder(tmp_path, attributes=PRICES, where=where, **question)
+        assert found.work["partitions"] > 1
+        oracle.assert_same(found, ufim.mine(db, where=where, **question).to_dict())
+
+
+def test_long_itemsets_are_found_without_listing_their_subsets(tmp_path, monkeypatch):
+    monkeypatch.setattr("ufim.partitions.folder.LEAST_CELLS", 1)
+    db = ufim.Database.from_transactions([range(60)] * 100 + [range(30, 90)] * 79)
+    split_into_files(db, tmp_path, 4)
+    for question in ({"min_count": 80, "maximal": True}, {"top": 70}):
+        found = ufim.mine_folder(tmp_path, **question)
+        assert found.work["partitions"] >= 4
+        oracle.assert_same(found, ufim.mine(db, **question).to_dict())
+
+
+def test_probabilities_come_from_the_files_as_they_were_mined(whole, folder, monkeypatch):
+    monkeypatch.setattr("ufim.partitions.database.CHANCES_AT_ONCE", 30_000)
+    question = {"min_count": 70, "min_probability": 0.3}
+    found, expected = ufim.mine_folder(folder, **question), ufim.mine(whole, **question)
+    assert found.frequent_probability == pytest.approx(expected.frequent_probability)
+    assert np.array_equal(found.probabilistic_support, expected.probabilistic_support)
+    (folder / "part3.txt").write_text("i1:0.5\n")
+    with pytest.raises(ufim.UfimError, match="have changed"):
+        found[:5].to_pandas(probabilities=True)
 
 
 def test_a_bad_file_is_named(folder):
@@ -117,3 +167,28 @@ def test_a_cluster_survives_the_death_of_a_worker(whole, folder):
     assert not victims
     oracle.assert_same(found, expected.to_dict())
     assert sorted(folder.iterdir()) == before
+
+
+@pytest.fixture
+def idle_cluster():
+    options = {"n_workers": 0, "processes": False, "protocol": "tcp://", "host": "127.0.0.1"}
+    with LocalCluster(dashboard_address="127.0.0.1:0", **options) as cluster:
+        yield cluster
+
+
+def test_a_cluster_without_workers_says_so(folder, idle_cluster, monkeypatch):
+    monkeypatch.setattr("ufim.partitions.workers.WORKERLESS_SECONDS", 0.3)
+    said = set()
+    with pytest.raises(ufim.UfimError, match="has no workers"):
+        ufim.mine_folder(
+            folder, scheduler=idle_cluster.scheduler_address, min_count=9, progress=lambda _, doing: said.add(doing)
+        )
+    assert said == {"Waiting for the cluster to get a worker"}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="POSIX permissions")
+def test_other_accounts_can_write_shards_but_cannot_find_them(tmp_path, idle_cluster):
+    with connect(idle_cluster.scheduler_address, tmp_path, silent) as workers:
+        assert workers.scratch.stat().st_mode & 0o077 == 0o077
+        assert workers.scratch.parent.stat().st_mode & 0o077 == 0o011
+    assert not any(tmp_path.iterdir())

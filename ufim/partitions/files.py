@@ -1,11 +1,17 @@
-"""Which files of a folder hold transactions."""
+"""Which files of a folder hold transactions, and reading one. Nothing else in this package opens a user's data."""
 
 import re
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from ufim.formats import NoTransactions, read, recognise
+from ufim.formats.sources import content_of
+from ufim.model.database import Database
 from ufim.model.errors import UfimError
+from ufim.model.progress import Progress
+
+READING_OPTIONS = ("transaction", "item", "probability", "batch", "format", "encoding")
 
 _NO_DATA = re.compile(
     r"(?:\.|~\$).*"  # hidden files, and Office's locks
@@ -31,3 +37,14 @@ def data_files(folder: Path, attributes: Any) -> list[Path]:
     if not paths:
         raise UfimError(f'The folder "{folder}" has no files of transactions.')
     return paths
+
+
+def read_file(path: Path, options: dict[str, Any], progress: Progress) -> tuple[Database, str | None]:
+    """Its transactions, and their shape if it has any."""
+    try:
+        content = content_of(path, options.get("encoding"))
+        return read(content, progress=progress, **options), recognise(content, **options).shape
+    except NoTransactions:
+        return Database.from_transactions([]), None
+    except UfimError as error:
+        raise UfimError(f"{path.name}: {error}") from None
