@@ -12,8 +12,11 @@ import ufim
 from tests import oracle, strategies
 from ufim.model.query import Query
 from ufim.samples import SAMPLES
-from ufim.textbook import stream_drain, streams
+from ufim.textbook import uf_streaming
+from ufim.textbook.sliding_tree import Sweeping
 from ufim.textbook.steps import TreeStarted
+from ufim.textbook.suf_growth import SufTree
+from ufim.textbook.uf_streaming import UfStream
 from ufim.window import slides
 
 batch = ufim.Database.from_transactions
@@ -106,7 +109,7 @@ def test_the_thesis_examples_after_every_batch(key, algorithm, states):
 def test_example_5_1_builds_each_batch_a_tree_and_admits_what_it_may_miss():
     window = ufim.Window(2, algorithm="uf-streaming", pre_min_count=0.8)
     for arriving, expected in zip(SAMPLES["example-5.1"].load().batches(size=3), BATCH_TREES, strict=True):
-        tree, *_ = [step.tree for step in streams.UfStream(2, count=0.8).arrive(arriving) if type(step) is TreeStarted]
+        tree, *_ = [step.tree for step in UfStream(2, pre_min_count=0.8).arrive(arriving) if type(step) is TreeStarted]
         assert {path(node): node.count for node in tree} == expected
         window.add(arriving)
     found = window.mine(min_count=0.9)
@@ -177,14 +180,14 @@ def test_slides_tell_what_entered_and_left(stream, size):
         before = now
 
 
-@pytest.mark.parametrize("make", [lambda: streams.SufTree(2), lambda: streams.UfStream(2, count=0.2)])
+@pytest.mark.parametrize("make", [lambda: SufTree(2), lambda: UfStream(2, pre_min_count=0.2)])
 @given(random_streams, rows, st.integers(1, 80))
 def test_an_abandoned_batch_leaves_no_trace(make, stream, abandoned, n_steps):
     disturbed, calm = make(), make()
     for arriving in stream:
         steps = disturbed.arrive(batch(abandoned))
         for _, step in zip(range(n_steps), steps, strict=False):
-            if isinstance(step, streams.Sweeping):
+            if isinstance(step, Sweeping):
                 break
         steps.close()
         assert tables(disturbed) == tables(calm)
@@ -220,8 +223,7 @@ def test_uf_streaming_refuses_a_batch_with_too_much_to_store(monkeypatch):
     window.add(batch([["a"]]))
     with pytest.raises(ufim.UfimError, match="Raise pre_min_count"):
         window.add(batch([range(60)]))
-    for module in (streams, stream_drain):
-        monkeypatch.setattr(module, "MOST_STORED", 5)
+    monkeypatch.setattr(uf_streaming, "MOST_STORED", 5)
     with pytest.raises(ufim.UfimError, match="more than 5 itemsets"):
         window.add(batch([[item] for item in "bcdefg"]))
     assert supports(window.mine(min_count=1)) == {"a": 1}

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ufim.model.algorithms import choose_algorithm
 from ufim.model.arrays import Floats, Ints
 from ufim.model.database import Database
 from ufim.model.itemsets import Itemsets
@@ -70,17 +69,16 @@ def mine(
 
 def answer(task: Task, algorithm: str = "auto", progress: Progress = silent) -> Itemsets:
     """`mine`, for a query that is already applied to its data."""
-    chosen = choose_algorithm(algorithm, task)
-    # Each half is imported late: lessons never pay for Numba.
-    if chosen.name == "auto":
+    # Each half is imported late: lessons never pay for Numba, nor the engine for textbook/.
+    if str(algorithm).lower() == "auto":
         from ufim.engine import search
 
         found = search(task, progress)
     else:
         from ufim.textbook import run
 
-        found = run(chosen.name, task, progress)
-    return annotated(replace(found, algorithm=chosen.name, approximate=chosen.approximate, measure=_measure))
+        found = run(algorithm, task, progress)
+    return annotated(replace(found, measure=_measure))
 
 
 def annotated(found: Itemsets) -> Itemsets:

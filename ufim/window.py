@@ -17,14 +17,8 @@ from ufim.model.progress import Progress, silent
 from ufim.model.query import Query
 from ufim.model.sliding import SlidingDatabase
 from ufim.model.task import Task
-from ufim.textbook.stream_drain import add_batch, mine_window
-from ufim.textbook.streams import SufTree, UfStream
-
-STREAM_ALGORITHMS = {
-    "auto": "The compiled engine: exact, and by far the fastest.",
-    "suf-growth": "Keeps the window in one tree, and mines it exactly when asked.",
-    "uf-streaming": "Mines each batch on arrival, and keeps only the supports: approximate.",
-}
+from ufim.textbook.registry import ALGORITHMS, Family, of_families
+from ufim.textbook.sliding_tree import SlidingTree
 
 
 class Window:
@@ -61,12 +55,11 @@ class Window:
         self._check_pre_minsup(pre_min_count, pre_min_support)
         self.work: Counter[str] = Counter()
         """What the algorithm has counted so far, in adding and in mining."""
-        self.tree: SufTree | UfStream | None = None
+        self.tree: SlidingTree | None = None
         """The SUF-tree or the UF-stream."""
-        if size and self.algorithm == "suf-growth":
-            self.tree = SufTree(int(size))
-        elif size and self.algorithm == "uf-streaming":
-            self.tree = UfStream(int(size), count=pre_min_count or 0, share=pre_min_support or 0)
+        if size and (tree_type := ALGORITHMS[self.algorithm].window_tree):
+            pre_minsup = {"pre_min_count": pre_min_count, "pre_min_support": pre_min_support}
+            self.tree = tree_type(int(size), **{name: value for name, value in pre_minsup.items() if value})
         # The transactions are held for every algorithm, so that a result can be explained and give rules.
         self._held = SlidingDatabase.empty()
         self._batches: deque[tuple[int, int]] = deque()  # The number and the size of each that has transactions.
@@ -105,7 +98,7 @@ class Window:
         leaving = [size for _, size in takewhile(lambda each: each[0] <= expired, self._batches)]
         held = self._held.slid(sum(leaving), batch)
         if self.tree is not None:
-            self.work.update(add_batch(self.tree, batch, progress))
+            self.work.update(self.tree.add_batch(batch, progress))
         self._held, self._newest = held, newest
         for _ in leaving:
             self._batches.popleft()
@@ -123,7 +116,7 @@ class Window:
         absent = sorted(set(named).difference(db.items)) if named else []
         task = Task(db.over(tuple(sorted([*db.items, *absent]))) if absent else db, query)
         found = (
-            answer(task, "auto", progress) if self.tree is None else annotated(mine_window(self.tree, task, progress))
+            answer(task, "auto", progress) if self.tree is None else annotated(self.tree.mine_window(task, progress))
         )
         self.work.update(found.work)
         notes = [f'The window holds no item "{name}" just now.' for name in absent]
@@ -138,10 +131,11 @@ class Window:
 
     def _check_shape(self) -> None:
         size, algorithm, decay = self.size, self.algorithm, self.decay
-        if algorithm not in STREAM_ALGORITHMS:
+        known = of_families(Family.ENGINE, Family.STREAM)
+        if algorithm not in known:
             raise UfimError(
-                f'There is no stream algorithm "{algorithm}".{suggestion(algorithm, STREAM_ALGORITHMS)} '
-                f"A window runs one of these: {', '.join(STREAM_ALGORITHMS)}."
+                f'There is no stream algorithm "{algorithm}".{suggestion(algorithm, known)} '
+                f"A window runs one of these: {', '.join(known)}."
             )
         if size is not None and not (_is_within(size, 2**62) and isinstance(size, Integral)):
             raise UfimError(f"A window's size is a whole number of batches, 1 or more, not {size!r}.")

@@ -15,6 +15,7 @@ from ufim.model.task import Task
 from ufim.textbook import trace
 from ufim.textbook.drain import drain
 from ufim.textbook.growth import ByName, Growth
+from ufim.textbook.projection import insert_path
 from ufim.textbook.tree import Tree, transaction_paths
 
 PLAIN = ["uf-growth", "u-apriori"]
@@ -74,7 +75,7 @@ def test_mining_a_standing_tree_of_all_items(rows, min_count):
     task = Task(ufim.Database.from_transactions(rows), Query(min_count=min_count))
     tree = Tree()
     for path in transaction_paths(task.db):
-        list(tree.insert(path, path.cells))
+        list(insert_path(tree, path, path.cells))
     oracle.assert_same(drain(Growth(task, ByName()).steps_from(tree), task), oracle.mine(rows, min_count=min_count))
 
 

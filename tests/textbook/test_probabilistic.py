@@ -15,7 +15,7 @@ from ufim.model.task import Task
 from ufim.samples import SAMPLES
 from ufim.textbook import trace
 from ufim.textbook.pmfim import ItemsSorted, LoopEnded, pmfit
-from ufim.textbook.probabilistic import Decided, Judge, Means
+from ufim.textbook.probabilistic import Decided, DecisionMethod, FrequencyTester
 
 # Count, expected support, probabilistic support, lower bound and upper bound.
 FIGURE_1 = {
@@ -66,8 +66,8 @@ def test_the_search_of_figure_3():
     steps = list(trace(sample.load(), algorithm="pmfim", **sample.keywords))
     decided = {"".join(step.itemset): step for step in steps if isinstance(step, Decided)}
     assert ItemsSorted(tuple("ACBED")) in steps
-    assert [name for name, step in decided.items() if step.means is Means.LOWER_BOUND] == ["D", "E"]
-    assert [name for name, step in decided.items() if step.means is Means.COUNT] == ["AC", "AB", "CB"]
+    assert [name for name, step in decided.items() if step.method is DecisionMethod.LOWER_BOUND] == ["D", "E"]
+    assert [name for name, step in decided.items() if step.method is DecisionMethod.COUNT] == ["AC", "AB", "CB"]
     assert [step.prefix + step.remaining for step in steps if isinstance(step, LoopEnded)] == [
         tuple(name) for name in ("CD", "BD", "ED")
     ]
@@ -76,9 +76,9 @@ def test_the_search_of_figure_3():
 
 
 def test_each_distribution_is_computed_afresh():
-    judge = Judge(task_of("li-figure-1"))
-    judge.chances(("A", "B"))
-    assert support_distribution(judge.chances(("A",))).tolist() == pytest.approx([0.32, 0.56, 0.12])
+    tester = FrequencyTester(task_of("li-figure-1"))
+    tester.chances(("A", "B"))
+    assert support_distribution(tester.chances(("A",))).tolist() == pytest.approx([0.32, 0.56, 0.12])
 
 
 @pytest.mark.parametrize("algorithm", EXACT_MAXIMAL)

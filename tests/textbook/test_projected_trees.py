@@ -15,7 +15,7 @@ from ufim.model.task import Task
 from ufim.samples import SAMPLES
 from ufim.textbook import trace
 from ufim.textbook.steps import TreeStarted
-from ufim.textbook.streams import SufTree
+from ufim.textbook.suf_growth import SufTree
 
 
 def exact(value):

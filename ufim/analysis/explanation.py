@@ -10,7 +10,6 @@ import numpy as np
 
 from ufim.mining import answer
 from ufim.model import distribution
-from ufim.model.algorithms import choose_algorithm
 from ufim.model.arrays import Floats, Ints
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
@@ -19,6 +18,7 @@ from ufim.model.query import Query, names_in
 from ufim.model.task import Task
 from ufim.model.tolerances import least_reaching
 from ufim.model.words import braces, counted
+from ufim.textbook.registry import choose_algorithm
 
 
 @dataclass(frozen=True)

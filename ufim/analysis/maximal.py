@@ -11,7 +11,7 @@ from ufim.model.arrays import Floats, Ints, Mask
 from ufim.model.distribution import normal_estimate
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
-from ufim.textbook.probabilistic import Judge
+from ufim.textbook.probabilistic import FrequencyTester
 
 Names = tuple[str, ...]
 
@@ -62,10 +62,10 @@ def border_around(maximal: Itemsets, names: Names) -> tuple[Names, dict[Names, S
 
 def estimate_errors(found: Itemsets, progress: Progress = silent) -> Ints:
     """By how much APMFIM's normal estimate misses each itemset's probabilistic support."""
-    judge, estimates = Judge(found.task), []
+    tester, estimates = FrequencyTester(found.task), []
     for done, names in enumerate(found):
         progress(done / len(found), "Estimating probabilistic supports")
-        estimates.append(normal_estimate(judge.chances(names), judge.tau))
+        estimates.append(normal_estimate(tester.chances(names), tester.tau))
     return np.array(estimates, np.int64) - found.probabilistic_support
 
 

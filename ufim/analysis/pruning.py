@@ -6,21 +6,16 @@ from enum import StrEnum
 from itertools import combinations
 from typing import NamedTuple
 
-from ufim.model.algorithms import able_algorithms
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
 from ufim.model.task import Task
-from ufim.textbook import GENERATORS, run
+from ufim.textbook import run
 from ufim.textbook.drain import drain
+from ufim.textbook.registry import ALGORITHMS, Family, able_algorithms, of_families
 from ufim.textbook.steps import Counted, Steps, Verdict
 
-STRATEGIES = {
-    "uf-growth": "Naive",
-    "cbs-checking": "CBSChecking",
-    "cbs-computing": "CBSComputing",
-    "u-fps": "U-FPS",
-    "acuf-growth": "ACUF-growth",
-}
+# Mining everything and checking afterwards is what the thesis calls the naive approach.
+STRATEGIES = {"uf-growth": "Naive"} | {name: each.title for name, each in of_families(Family.CONSTRAINED).items()}
 _SECONDS_WORTH_TIMING = 0.03
 
 
@@ -81,7 +76,7 @@ def visits(task: Task, algorithm: str, progress: Progress = silent) -> dict[tupl
                 verdicts[frozenset(step.itemset)] = step
             yield step
 
-    kept = drain(watched(GENERATORS[algorithm](task)), task, progress).to_dict()
+    kept = drain(watched(ALGORITHMS[algorithm].steps(task)), task, progress).to_dict()
 
     def visit(names: Iterable[str]) -> Visit:
         key = frozenset(names)

@@ -18,8 +18,9 @@ from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress
 from ufim.synthetic import generate, with_random_probabilities
 from ufim.textbook import trace
+from ufim.textbook.registry import ALGORITHMS, Family
 from ufim.textbook.steps import NODES, Milestone, Projecting
-from ufim.window import STREAM_ALGORITHMS, Window
+from ufim.window import Window
 
 SECONDS, ANSWER_SECONDS, MEMORY, ITEMSETS = "seconds", "seconds to answer", "peak megabytes", "itemsets"
 GLOBAL_NODES, NODES_A_CELL = "nodes in the global tree", "nodes for each cell"
@@ -111,7 +112,7 @@ class Trial:
     def _timed(self) -> tuple[Itemsets, dict[str, float]]:
         # This thread's own processor time, which other programs and other visitors do not add to.
         started = time.thread_time()
-        if self.setup.algorithm not in STREAM_ALGORITHMS:
+        if ALGORITHMS[self.setup.algorithm].family is not Family.STREAM:
             found = self._instead(self.setup.algorithm)
             return found, {SECONDS: time.thread_time() - started, **found.work}
         window = self._filled_window()

@@ -17,7 +17,6 @@ from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.model.words import counted, number
 from ufim.textbook import run
-from ufim.textbook.apriori import u_apriori
 from ufim.textbook.steps import (
     CANDIDATES,
     NODES,
@@ -32,6 +31,7 @@ from ufim.textbook.steps import (
     Step,
 )
 from ufim.textbook.tree import Path, transaction_paths
+from ufim.textbook.u_apriori import u_apriori
 
 _SCANS = "scans"
 _CODE = pseudocode(

@@ -13,7 +13,7 @@ from ufim.lessons.wording import path_text
 from ufim.model.database import Database
 from ufim.model.words import counted, number
 from ufim.textbook.steps import Inserting, Step, TreeStarted
-from ufim.textbook.streams import UfStream
+from ufim.textbook.uf_streaming import UfStream
 
 _STAYS = ("below preMinsup: dropped", "reaches preMinsup")
 CODE = pseudocode(

@@ -15,13 +15,14 @@ from ufim.lessons.panels import results_panel
 from ufim.lessons.projecting import Mining
 from ufim.lessons.trees import TreePicture
 from ufim.lessons.wording import written
-from ufim.model.algorithms import choose_algorithm
 from ufim.model.constraints import Constraint, ConstraintClass
 from ufim.model.database import Database
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.model.words import counted, number
-from ufim.textbook.constrained import Check, acuf_growth, pushed_constraint
+from ufim.textbook.acuf_growth import acuf_growth, pushed_constraint
+from ufim.textbook.constraint_check import Check
+from ufim.textbook.registry import choose_algorithm
 from ufim.textbook.steps import Counted, Found, Itemset, Reason, Step, Verdict
 
 _CHOICES = ("It needs a check", "Valid, without a check", "Invalid, without a check")

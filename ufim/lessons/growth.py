@@ -10,8 +10,8 @@ from ufim.lessons.projecting import Mining, split_at_mining
 from ufim.model.database import Database
 from ufim.model.query import Query
 from ufim.model.task import Task
-from ufim.textbook.growth import uf_growth
 from ufim.textbook.steps import Step
+from ufim.textbook.uf_growth import uf_growth
 
 
 def growth_lesson(db: Database, *, min_count: float, notes: Sequence[str] = ()) -> Lesson:

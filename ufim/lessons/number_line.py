@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ufim.figures.style import ACCENT, BAD, MUTED
 from ufim.lessons.frames import Markup
 from ufim.model.words import number
-from ufim.textbook.probabilistic import Decided, Means, Measured
+from ufim.textbook.probabilistic import Decided, DecisionMethod, Measured
 
 SMALL_HEIGHT = 18
 _LEFT, _RIGHT, _ROW = 270, 740, 22
@@ -25,13 +25,13 @@ def small_line(measured: Measured, threshold: int, width: float) -> str:
 def large_line(measured: Measured, decided: Decided | None, threshold: int) -> Markup:
     """A labelled line for each kind of mark. The one that decided is bold."""
     place = _scale(measured, threshold, _LEFT, _RIGHT)
-    support, means = (decided.support, decided.means) if decided else (None, None)
+    support, means = (decided.support, decided.method) if decided else (None, None)
     bounds = f"bounds {number(measured.lower)} to {number(measured.upper)}"
     rows = [
-        (f"count {measured.count:,}", means is Means.COUNT, _count(place(measured.count), 0)),
+        (f"count {measured.count:,}", means is DecisionMethod.COUNT, _count(place(measured.count), 0)),
         (
             f"μ = {number(measured.expected_support)}, {bounds}",
-            means in (Means.LOWER_BOUND, Means.UPPER_BOUND),
+            means in (DecisionMethod.LOWER_BOUND, DecisionMethod.UPPER_BOUND),
             _bounds(measured, place, 0),
         ),
         ("probabilistic support: not computed", False, "")

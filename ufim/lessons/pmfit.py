@@ -17,7 +17,7 @@ from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.model.words import counted, number
 from ufim.textbook.pmfim import ItemsSorted, LeafCovered, LoopEnded, pmfim, pmfit
-from ufim.textbook.probabilistic import Decided, Judge, Means, Measured
+from ufim.textbook.probabilistic import Decided, DecisionMethod, FrequencyTester, Measured
 from ufim.textbook.steps import Found, Itemset, Step
 from ufim.textbook.tree import transaction_paths
 
@@ -52,7 +52,7 @@ def pmfit_lesson(db: Database, *, min_count: float, min_probability: float, prog
 
 class _Search:
     def __init__(self, task: Task, steps: Sequence[Step]) -> None:
-        self.task, self.steps, self.judge = task, steps, Judge(task)
+        self.task, self.steps, self.judge = task, steps, FrequencyTester(task)
         self.order = next(step.order for step in steps if isinstance(step, ItemsSorted))
         self.decided: dict[Itemset, Decided] = {}
         self.found: list[Found] = []
@@ -94,7 +94,7 @@ class _Search:
 
     def _covered_nodes(self) -> Iterator[Itemset]:
         for step in self.steps:
-            if isinstance(step, Decided) and step.means is Means.COVERED:
+            if isinstance(step, Decided) and step.method is DecisionMethod.COVERED:
                 yield step.itemset
             elif isinstance(step, LoopEnded):
                 yield (*step.prefix, step.remaining[0])
@@ -102,7 +102,7 @@ class _Search:
     def _decide(self, step: Decided) -> Iterator[Frame]:
         node, measured, name = step.itemset, self.measured[step.itemset], written(step.itemset)
         question = None
-        if len(node) > 1 and step.means is not Means.COVERED:
+        if len(node) > 1 and step.method is not DecisionMethod.COVERED:
             sentence = (
                 f"{written(node[:-1])} is frequent, so its child {name} is tried. One pass over the transactions gives "
                 "its count and its expected support μ, and the bounds follow from μ."
@@ -110,10 +110,10 @@ class _Search:
             yield self._frame("child", sentence, self._sum(node), node)
             choices = tuple(MEANS[means].capitalize() for means in list(MEANS)[1:])
             prompt = f"Look at the number line. What is the cheapest means that decides {name}?"
-            question = Question(prompt, choices, MEANS[step.means].capitalize())
+            question = Question(prompt, choices, MEANS[step.method].capitalize())
         self.decided[node] = step
         tell = self._frame if len(node) > 1 else self._item_frame
-        yield tell(step.means.name, *reasoning(self.judge, measured, step), node, question=question)
+        yield tell(step.method.name, *reasoning(self.judge, measured, step), node, question=question)
 
     def _sum(self, node: Itemset) -> str:
         chances = self.judge.chances(node)
@@ -122,7 +122,7 @@ class _Search:
 
     def _end(self, step: LoopEnded) -> Frame:
         node, whole, cover = (*step.prefix, step.remaining[0]), written(step.prefix + step.remaining), step.cover
-        self.decided.setdefault(node, Decided(node, True, Means.COVERED, cover=cover))
+        self.decided.setdefault(node, Decided(node, True, DecisionMethod.COVERED, cover=cover))
         sentence = (
             f"Next is {written(node)}. All that it and the nodes to its right could grow into is {whole}, which is "
             f"part of the result {written(cover)}. Nothing new can come of them, so this loop ends."
@@ -133,11 +133,11 @@ class _Search:
         if not self.order:
             yield self._item_frame("sort", "No item is frequent, so the tree stays empty. Try a lower λ or a lower τ.")
             return
-        means = [step.means for step in self.decided.values()]
+        means = [step.method for step in self.decided.values()]
         tally = ",  ".join(f"{label}: {means.count(each)}" for each, label in MEANS.items())
         sentence = (
             f"Done: {counted(len(self.found), 'maximal itemset')}. Of the {counted(len(means), 'itemset')} decided, "
-            f"{means.count(Means.EXACT)} needed an exact distribution. In longer data, the bounds decide more."
+            f"{means.count(DecisionMethod.EXACT)} needed an exact distribution. In longer data, the bounds decide more."
         )
         yield self._frame("leaf", sentence, tally, stop="Result")
         if sum(2 ** len(each.itemset) for each in self.found) <= _MOST_IN_THE_WHOLE_TREE:
@@ -180,7 +180,7 @@ class _Search:
     def _item_row(self, node: Itemset, focus: Itemset) -> Row:
         measured, decided = self.measured[node], self.decided.get(node)
         bounds = f"{number(measured.lower)} to {number(measured.upper)}"
-        verdict = mark(decided.frequent, MEANS[decided.means]) if decided else ""
+        verdict = mark(decided.frequent, MEANS[decided.method]) if decided else ""
         cells = [chip(node[0]), f"{measured.count:,}", number(measured.expected_support), bounds]
         return Row([*cells, f'<div style="width:7em">{verdict}</div>'], "focus" if node == focus else "")
 

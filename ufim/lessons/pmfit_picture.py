@@ -9,15 +9,15 @@ from ufim.lessons.markup import remark
 from ufim.lessons.number_line import SMALL_HEIGHT, small_line
 from ufim.lessons.wording import written
 from ufim.model.words import number
-from ufim.textbook.probabilistic import Decided, Means, Measured
+from ufim.textbook.probabilistic import Decided, DecisionMethod, Measured
 from ufim.textbook.steps import Itemset
 
 MEANS = {
-    Means.COVERED: "covered",
-    Means.COUNT: "count",
-    Means.LOWER_BOUND: "lower bound",
-    Means.UPPER_BOUND: "upper bound",
-    Means.EXACT: "exact",
+    DecisionMethod.COVERED: "covered",
+    DecisionMethod.COUNT: "count",
+    DecisionMethod.LOWER_BOUND: "lower bound",
+    DecisionMethod.UPPER_BOUND: "upper bound",
+    DecisionMethod.EXACT: "exact",
 }
 _KEY = (
     "n is the count (▼), μ the expected support (●). The bar spans the bounds, and the upright line is λ. ★ is maximal."
@@ -70,7 +70,7 @@ class PmfitPicture:
 
     def _marked(self, decided: Decided, is_maximal: bool) -> Box:
         state, sign = ("good", "★") if is_maximal else ("", "✓") if decided.frequent else ("bad", "✗")
-        tag = f"{sign} {MEANS[decided.means].split()[0]}"
+        tag = f"{sign} {MEANS[decided.method].split()[0]}"
         return self._box(decided.itemset)._replace(colour=GOOD if decided.frequent else BAD, state=state, tag=tag)
 
 

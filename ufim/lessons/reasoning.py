@@ -4,25 +4,25 @@ from ufim.lessons.questions import FREQUENT
 from ufim.lessons.wording import written
 from ufim.model.distribution import support_distribution, tail_probabilities
 from ufim.model.words import counted, number
-from ufim.textbook.probabilistic import Decided, Judge, Means, Measured
+from ufim.textbook.probabilistic import Decided, DecisionMethod, FrequencyTester, Measured
 
 
-def reasoning(judge: Judge, measured: Measured, decided: Decided) -> tuple[str, str]:
+def reasoning(judge: FrequencyTester, measured: Measured, decided: Decided) -> tuple[str, str]:
     """Why an itemset is frequent or not: a sentence, and its arithmetic."""
     name, threshold = written(decided.itemset), f"λ = {judge.threshold:,}"
     outcome = FREQUENT[not decided.frequent].lower()
-    if decided.means is Means.COVERED:
+    if decided.method is DecisionMethod.COVERED:
         cover = written(decided.cover or ())
         return f"{name} is part of {cover}, which is frequent, so it is too. Nothing is computed.", f"{name} ⊂ {cover}"
-    if decided.means is Means.COUNT:
+    if decided.method is DecisionMethod.COUNT:
         holders = counted(measured.count, "transaction")
         sentence = f"{name} can occur in {holders} at most, so in no possible world does it reach λ. It is {outcome}."
         return sentence, f"count {measured.count:,} < {threshold}"
     mean, tau = number(measured.expected_support), f"{judge.tau:g}"
-    if decided.means is Means.LOWER_BOUND:
+    if decided.method is DecisionMethod.LOWER_BOUND:
         sentence = f"Even the lower bound on its probabilistic support reaches λ, so {name} is {outcome}."
         return sentence, f"{mean} − √(−2 × {mean} × ln(1 − {tau})) = {number(measured.lower)} ≥ {threshold}"
-    if decided.means is Means.UPPER_BOUND:
+    if decided.method is DecisionMethod.UPPER_BOUND:
         sentence = f"Its probabilistic support lies below the upper bound, which does not pass λ: {name} is {outcome}."
         formula = f"{mean} + (−ln {tau} + √(ln² {tau} − 8 × {mean} × ln {tau})) / 2"
         return sentence, f"{formula} = {number(measured.upper)} ≤ {threshold}"

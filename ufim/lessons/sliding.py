@@ -12,8 +12,10 @@ from ufim.lessons.wording import listing, path_text
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.words import braces, number
-from ufim.textbook.streams import SufTree, Sweeping, UfStream
+from ufim.textbook.sliding_tree import Sweeping
+from ufim.textbook.suf_growth import SufTree
 from ufim.textbook.tree import Cell, Node
+from ufim.textbook.uf_streaming import UfStream
 
 _MOST_IN_A_TABLE = 5
 _SHIFTS_SHOWN = 3

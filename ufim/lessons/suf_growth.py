@@ -15,8 +15,9 @@ from ufim.model.database import Database
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.model.words import counted, number
+from ufim.textbook.sliding_tree import Slid, Sweeping
 from ufim.textbook.steps import Counted, Inserting, NodeReached
-from ufim.textbook.streams import Slid, SufTree, Sweeping
+from ufim.textbook.suf_growth import SufTree
 from ufim.textbook.tree import Node
 from ufim.window import Window
 

@@ -16,9 +16,10 @@ from ufim.model.database import Database
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.model.words import counted, number
+from ufim.textbook.sliding_tree import Slid, Sweeping
 from ufim.textbook.steps import Found, Step
-from ufim.textbook.streams import Slid, Stored, Summed, Sweeping, UfStream
 from ufim.textbook.tree import Node
+from ufim.textbook.uf_streaming import Stored, Summed, UfStream
 from ufim.window import Window
 
 _KEY = "The path to a node spells an itemset. Its table has that itemset's support in each batch, oldest first."

@@ -1,4 +1,4 @@
-"""Steps in, `Itemsets` out: the work is counted, progress reported, and the one shared filter applied."""
+"""Running an algorithm's steps to their end: counting its work, reporting progress, and filtering its itemsets."""
 
 import time
 from array import array
@@ -23,7 +23,7 @@ _ITEMSETS_BETWEEN_FILTERINGS = 1024
 def drain(steps: Steps, task: Task, progress: Progress = silent) -> Itemsets:
     """Run the steps to their end, and keep those of the itemsets found that the task asks for."""
     work: dict[str | None, int] = defaultdict(int, dict.fromkeys(WORK, 0))
-    kept = _Kept(task)
+    kept = _ValidItemsets(task)
     milestone, due, longest = Milestone(0, "Mining"), 0.0, 0
     for number, step in enumerate(steps):
         work[step.work] += 1
@@ -46,18 +46,18 @@ def drain(steps: Steps, task: Task, progress: Progress = silent) -> Itemsets:
     return replace(found.in_order(), work={label: count for label, count in work.items() if label})
 
 
-class _Kept:
+class _ValidItemsets:
     """The valid itemsets so far, in flat arrays."""
 
     def __init__(self, task: Task) -> None:
         self.task = task
         self.id_of = {name: at for at, name in enumerate(task.db.items)}
-        self.waiting: list[Found] = []
+        self.unfiltered: list[Found] = []
         self.lengths, self.ids, self.supports = array("q"), array("i"), array("d")
 
     def add(self, found: Found) -> None:
-        self.waiting.append(found)
-        if len(self.waiting) == _ITEMSETS_BETWEEN_FILTERINGS:
+        self.unfiltered.append(found)
+        if len(self.unfiltered) == _ITEMSETS_BETWEEN_FILTERINGS:
             self._filter()
 
     def itemsets(self) -> Itemsets:
@@ -65,13 +65,13 @@ class _Kept:
         return Itemsets(self.task, offsets_of(np.array(self.lengths)), np.array(self.ids), np.array(self.supports))
 
     def _filter(self) -> None:
-        lengths = np.array([len(each.itemset) for each in self.waiting], np.int64)
-        ids = np.array([self.id_of[name] for each in self.waiting for name in sorted(each.itemset)], np.int32)
+        lengths = np.array([len(each.itemset) for each in self.unfiltered], np.int64)
+        ids = np.array([self.id_of[name] for each in self.unfiltered for name in sorted(each.itemset)], np.int32)
         valid = self.task.valid(offsets_of(lengths), ids)
         self.lengths.frombytes(lengths[valid].tobytes())
         self.ids.frombytes(ids[np.repeat(valid, lengths)].tobytes())
-        self.supports.extend(each.support for each, is_valid in zip(self.waiting, valid, strict=True) if is_valid)
-        self.waiting.clear()
+        self.supports.extend(each.support for each, is_valid in zip(self.unfiltered, valid, strict=True) if is_valid)
+        self.unfiltered.clear()
         if not self.task.query.maximal and len(self.supports) > self.task.query.limit:
             raise TooManyItemsets(self.task.query.limit)
         if len(self.supports) > most_listed(self.task):

@@ -1,4 +1,4 @@
-"""PMFIM and APMFIM (Li et al. 2019): a depth-first search for maximal itemsets, whose nodes form the PMFIT."""
+"""PMFIM (Li et al. 2019): a depth-first search for maximal itemsets, whose nodes form the PMFIT."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,9 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
+from ufim.model.maximal import MaximalItemsets
 from ufim.model.task import Task
 from ufim.model.tolerances import support_rank
-from ufim.textbook.probabilistic import Decided, Judge, MaximalItemsets, Means, Measured
+from ufim.textbook.probabilistic import Decided, DecisionMethod, FrequencyTester, Measured
 from ufim.textbook.steps import Found, Itemset, Milestone, Step, Steps
 
 
@@ -37,15 +38,9 @@ class LeafCovered(Step):
 
 
 def pmfim(task: Task) -> Steps:
-    """PMFIM: decide each node by the cheapest means that is enough. The answer is exact."""
-    judge = Judge(task)
-    return _search(judge, judge.by_cheapest_means)
-
-
-def apmfim(task: Task) -> Steps:
-    """APMFIM: order the items and decide each node by the normal estimate of its probabilistic support."""
-    judge = Judge(task)
-    return _search(judge, judge.by_estimate)
+    """Decide each node by the cheapest method that is enough. The answer is exact."""
+    tester = FrequencyTester(task)
+    return search_pmfit(tester, tester.by_cheapest_method)
 
 
 def pmfit(task: Task) -> list[tuple[Measured, int]]:
@@ -53,7 +48,7 @@ def pmfit(task: Task) -> list[tuple[Measured, int]]:
 
     The search itself skips most of these nodes, and computes few of the supports.
     """
-    judge = Judge(task)
+    tester = FrequencyTester(task)
     nodes = {
         subset
         for step in pmfim(task)
@@ -61,7 +56,7 @@ def pmfit(task: Task) -> list[tuple[Measured, int]]:
         for size in range(len(step.itemset))
         for subset in combinations(step.itemset, size + 1)
     }
-    return [(judge.measure(itemset), judge.exactly(itemset).support or 0) for itemset in sorted(nodes)]
+    return [(tester.measure(itemset), tester.exactly(itemset).support or 0) for itemset in sorted(nodes)]
 
 
 @dataclass
@@ -73,41 +68,42 @@ class _Visit:
     is_leaf: bool = True
 
 
-def _search(judge: Judge, decide: Callable[[Measured], Decided]) -> Steps:
+def search_pmfit(tester: FrequencyTester, decide: Callable[[Measured], Decided]) -> Steps:
+    """The search itself, with the way of deciding a node left open: APMFIM shares it."""
     yield Milestone(0, "Deciding the single items")
     supports = {}
-    for item in judge.columns:
-        yield (measured := judge.measure((item,)))
+    for item in tester.columns:
+        yield (measured := tester.measure((item,)))
         yield (decided := decide(measured))
         if decided.frequent:
-            supports[item] = decided.support if decided.means is Means.ESTIMATE else measured.expected_support
+            supports[item] = decided.support if decided.method is DecisionMethod.ESTIMATE else measured.expected_support
     ranks = support_rank(np.array(list(supports.values()), float)).tolist()
     order = tuple(item for _, item in sorted(zip(ranks, supports, strict=True)))
     yield ItemsSorted(order)
 
-    maximal = MaximalItemsets()
-    stack = [_Visit((), 0, is_leaf=False)]  # Not recursion: one wholesale order can hold a thousand items.
+    maximal = MaximalItemsets[str]()
+    stack = [_Visit((), 0, is_leaf=False)]  # Not recursion: an itemset can have a thousand items.
     while stack:
         visit = stack[-1]
         prefix, remaining = visit.itemset, order[visit.next :]
         if not remaining:
             stack.pop()
-            if visit.is_leaf and (cover := maximal.cover_of(prefix)):
+            if visit.is_leaf and (cover := maximal.superset_of(prefix)):
                 yield LeafCovered(prefix, cover)
             elif visit.is_leaf:
                 maximal.add(prefix)
-                yield Found(prefix, judge.measure(prefix).expected_support)
-        elif cover := maximal.cover_of(prefix + remaining):
+                yield Found(prefix, tester.measure(prefix).expected_support)
+        elif cover := maximal.superset_of(prefix + remaining):
             stack.pop()
             yield LoopEnded(prefix, remaining, cover)
         else:
             child, frequent = (*prefix, remaining[0]), True
             if not prefix:
                 yield Milestone(visit.next / len(order), "Searching the PMFIT")
-            elif cover := maximal.cover_of(child):
-                yield Decided(child, True, Means.COVERED, cover=cover)
+            elif cover := maximal.superset_of(child):
+                yield Decided(child, True, DecisionMethod.COVERED, cover=cover)
             else:
-                yield (measured := judge.measure(child))
+                yield (measured := tester.measure(child))
                 yield (decided := decide(measured))
                 frequent = decided.frequent
             visit.next += 1

@@ -1,6 +1,5 @@
 """Deciding whether an itemset is probabilistic frequent: what PMFIM and the level-wise miners share."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -12,7 +11,7 @@ from ufim.model.task import Task
 from ufim.textbook.steps import SUPPORTS, Itemset, Step
 
 
-class Means(StrEnum):
+class DecisionMethod(StrEnum):
     """What can decide an itemset, cheapest first. Each is a count in `Itemsets.work`."""
 
     COVERED = "decided by a superset"
@@ -44,16 +43,16 @@ class Decided(Step):
 
     itemset: Itemset
     frequent: bool
-    means: Means
+    method: DecisionMethod
     support: int | None = None
     cover: Itemset | None = None
 
     @property
     def work(self) -> str:
-        return self.means.value
+        return self.method.value
 
 
-class Judge:
+class FrequencyTester:
     """Measures itemsets and decides them. It is quickest when each itemset begins as the one before did."""
 
     def __init__(self, task: Task) -> None:
@@ -68,23 +67,23 @@ class Judge:
             for item, start, end in zip(db.items, ends, ends[1:], strict=False)
             if end > start
         }
-        self._latest: Itemset = ()
+        self._previous: Itemset = ()
         self._prefixes: list[tuple[Ints, Floats]] = []
 
     def chances(self, itemset: Itemset) -> Floats:
         """The itemset's probability list: its probability in each transaction that may hold it."""
-        pairs = enumerate(zip(itemset, self._latest, strict=False))
-        shared = next((at for at, (new, old) in pairs if new != old), min(len(itemset), len(self._latest)))
+        pairs = enumerate(zip(itemset, self._previous, strict=False))
+        shared = next((at for at, (new, old) in pairs if new != old), min(len(itemset), len(self._previous)))
         del self._prefixes[shared:]
         for item in itemset[shared:]:
             rows, chances = self.columns[item]
             if self._prefixes:
-                held, so_far = self._prefixes[-1]
-                places = np.searchsorted(rows[:-1], held)
-                both = rows[places] == held
-                rows, chances = held[both], so_far[both] * chances[places[both]]
+                prefix_rows, products = self._prefixes[-1]
+                places = np.searchsorted(rows[:-1], prefix_rows)
+                both = rows[places] == prefix_rows
+                rows, chances = prefix_rows[both], products[both] * chances[places[both]]
             self._prefixes.append((rows, chances))
-        self._latest = itemset
+        self._previous = itemset
         return self._prefixes[-1][1]
 
     def measure(self, itemset: Itemset) -> Measured:
@@ -95,42 +94,20 @@ class Judge:
     def ruled_out(self, measured: Measured) -> Decided | None:
         """Infrequent by its count or by Chernoff's upper bound, if either is enough."""
         if measured.count < self.threshold:
-            return Decided(measured.itemset, False, Means.COUNT)
+            return Decided(measured.itemset, False, DecisionMethod.COUNT)
         if measured.upper <= self.threshold:
-            return Decided(measured.itemset, False, Means.UPPER_BOUND)
+            return Decided(measured.itemset, False, DecisionMethod.UPPER_BOUND)
         return None
 
     def exactly(self, itemset: Itemset) -> Decided:
         support = probabilistic_support(self.chances(itemset), self.tau)
-        return Decided(itemset, support >= self.threshold, Means.EXACT, support)
+        return Decided(itemset, support >= self.threshold, DecisionMethod.EXACT, support)
 
-    def by_cheapest_means(self, measured: Measured) -> Decided:
+    def by_cheapest_method(self, measured: Measured) -> Decided:
         if measured.lower >= self.threshold:
-            return Decided(measured.itemset, True, Means.LOWER_BOUND)
+            return Decided(measured.itemset, True, DecisionMethod.LOWER_BOUND)
         return self.ruled_out(measured) or self.exactly(measured.itemset)
 
     def by_estimate(self, measured: Measured) -> Decided:
         support = normal_estimate(self.chances(measured.itemset), self.tau)
-        return Decided(measured.itemset, support >= self.threshold, Means.ESTIMATE, support)
-
-
-class MaximalItemsets:
-    """The maximal itemsets found so far, with a bitmap for each item of those that hold it."""
-
-    def __init__(self) -> None:
-        self.found: list[Itemset] = []
-        self.holders: dict[str, int] = {}
-
-    def add(self, itemset: Itemset) -> None:
-        for item in itemset:
-            self.holders[item] = self.holders.get(item, 0) | 1 << len(self.found)
-        self.found.append(itemset)
-
-    def cover_of(self, itemset: Sequence[str]) -> Itemset | None:
-        """The latest one that holds all these items."""
-        covering = (1 << len(self.found)) - 1
-        for item in itemset:
-            covering &= self.holders.get(item, 0)
-            if not covering:
-                return None
-        return self.found[covering.bit_length() - 1]
+        return Decided(measured.itemset, support >= self.threshold, DecisionMethod.ESTIMATE, support)

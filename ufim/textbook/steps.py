@@ -3,15 +3,12 @@
 An itemset in a step is a tuple of names, in the order in which the search added them.
 """
 
-from __future__ import annotations
-
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
-if TYPE_CHECKING:
-    from ufim.textbook.tree import Node, Path, Tree
+from ufim.textbook.tree import Node, Path, Tree
 
 Itemset = tuple[str, ...]
 
@@ -36,6 +33,10 @@ class Step:
 
 Steps = Iterator[Step]
 
+_Result = TypeVar("_Result")
+Returning = Generator[Step, None, _Result]
+"""Steps that end in a result, which `yield from` gives."""
+
 
 @dataclass(frozen=True, slots=True)
 class Milestone(Step):
@@ -47,7 +48,7 @@ class Milestone(Step):
 
 @dataclass(frozen=True, slots=True)
 class Found(Step):
-    """A frequent itemset is put out. Unless it is `settled`, it has yet to be checked against `where`."""
+    """A frequent itemset is found. Unless it is `settled`, it has yet to be checked against `where`."""
 
     itemset: Itemset
     support: float

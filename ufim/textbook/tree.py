@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from ufim.model.database import Database
-from ufim.textbook.steps import Inserting, Itemset, NodeReached, Steps
 
 _ROWS_AT_ONCE = 256
 
@@ -39,7 +38,7 @@ def transaction_paths(db: Database) -> Iterator[Path]:
 
 @lru_cache(1 << 14)
 def _product(first: float, second: float) -> float:
-    """Without the last digit's noise, so that 0.6 × 0.6 and 0.4 × 0.9 share a branch."""
+    """Rounded to 15 digits, so that 0.6 × 0.6 and 0.4 × 0.9 share a branch."""
     return float(f"{first * second:.15g}")
 
 
@@ -74,8 +73,11 @@ class Tree:
     A tree that keeps other counts overrides `node_type`, `add` and `count`.
 
     >>> tree = Tree()
-    >>> for cells in [(("a", 0.9), ("b", 0.8)), (("a", 0.9),), (("a", 0.3),)]:
-    ...     _ = list(tree.insert(Path(cells), cells))
+    >>> for cells in [[("a", 0.9), ("b", 0.8)], [("a", 0.9)], [("a", 0.3)]]:
+    ...     node = tree.root
+    ...     for item, probability in cells:
+    ...         node, is_new = tree.child(node, item, probability)
+    ...         tree.add(node, 1)
     >>> print(tree)
     (a:0.9):2
       (b:0.8):1
@@ -84,7 +86,7 @@ class Tree:
 
     node_type = Node
 
-    def __init__(self, itemset: Itemset = ()) -> None:
+    def __init__(self, itemset: tuple[str, ...] = ()) -> None:
         self.itemset = itemset
         self.root = self.node_type("", 1.0, 1.0, None)
         self.links: dict[str, list[Node]] = {}
@@ -97,20 +99,14 @@ class Tree:
         """How many transactions pass through a node."""
         return node.count
 
-    def insert(self, path: Path, kept: Sequence[Cell]) -> Steps:
-        """Walk down along the kept cells of a path, sharing a node only where item and probabilities are equal."""
-        yield Inserting(self, path, tuple(kept))
-        node = self.root
-        for item, probability in kept:
-            key = (item, probability, path.suffix)
-            child = node.children.get(key)
-            is_new = child is None
-            if child is None:
-                child = node.children[key] = self.node_type(item, probability, path.suffix, node)
-                self.links.setdefault(item, []).append(child)
-            self.add(child, path.count)
-            yield NodeReached(child, self.count(child), is_new)
-            node = child
+    def child(self, parent: Node, item: str, probability: float, suffix: float = 1.0) -> tuple[Node, bool]:
+        """The child with this item and these very probabilities, and whether it had to be made."""
+        key = (item, probability, suffix)
+        is_new = key not in parent.children
+        if is_new:
+            parent.children[key] = self.node_type(item, probability, suffix, parent)
+            self.links.setdefault(item, []).append(parent.children[key])
+        return parent.children[key], is_new
 
     def support(self, item: str) -> float:
         """The expected support of the tree's itemset together with this item."""
@@ -131,11 +127,11 @@ class Tree:
 
     def __iter__(self) -> Iterator[Node]:
         """Every node but the root, each before its children."""
-        waiting = list(reversed(self.root.children.values()))
-        while waiting:
-            node = waiting.pop()
+        stack = list(reversed(self.root.children.values()))
+        while stack:
+            node = stack.pop()
             yield node
-            waiting.extend(reversed(node.children.values()))
+            stack.extend(reversed(node.children.values()))
 
     def __len__(self) -> int:
         return sum(map(len, self.links.values()))

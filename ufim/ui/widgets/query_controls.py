@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from ufim.model.algorithms import ALGORITHMS, able_algorithms
 from ufim.model.errors import UfimError
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.samples import SAMPLES
+from ufim.textbook.registry import ALGORITHMS, able_algorithms
 from ufim.ui.state import Dataset, bind_setting
 from ufim.ui.widgets.constraint_builder import LANGUAGE, starter
 from ufim.ui.widgets.item_picker import item_picker
@@ -113,7 +113,7 @@ def _algorithm(data: Dataset, keywords: dict[str, Any]) -> str:
     except UfimError:
         return "auto"  # Mining meets the same mistake, and shows it where the result would be.
     able = able_algorithms(task)
-    objections = {name: each.objection(task) for name, each in ALGORITHMS.items()}
+    objections = {name: each.objection(task) for name, each in ALGORITHMS.items() if each.generator}
     unable = "\n".join(f"- `{name}` {with_labels(objection)}." for name, objection in objections.items() if objection)
     name = st.selectbox(
         "Algorithm",

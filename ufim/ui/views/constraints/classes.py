@@ -7,7 +7,7 @@ from ufim.analysis.constraint_classes import class_story
 from ufim.figures import constraints as figures
 from ufim.model.constraints import Constraint
 from ufim.model.task import Task
-from ufim.textbook.constrained import pushed_constraint
+from ufim.textbook.acuf_growth import pushed_constraint
 from ufim.ui.state import Dataset
 from ufim.ui.views.constraints.results import selectivity, unconstrained
 from ufim.ui.widgets.page import chart

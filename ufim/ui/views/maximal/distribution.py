@@ -14,7 +14,7 @@ from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.model.tolerances import whole_count
 from ufim.model.words import number
-from ufim.textbook.probabilistic import Judge
+from ufim.textbook.probabilistic import FrequencyTester
 from ufim.ui.jobs import cached, cached_mine, is_large
 from ufim.ui.state import Dataset, bind
 from ufim.ui.widgets.equivalent_code import show_equivalent
@@ -40,13 +40,13 @@ def distribution_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
         chances = cached("maximal-chances", (db, names), lambda: db.chances_of(db.ids_of(names))[1])
         _count_slider(data, count, *moments(chances))
         tau = tau_slider(data)
-        judge = cached("maximal-judge", (db, names, count, tau), partial(_judge, data, names, count, tau))
-        if not set(names) <= set(judge.columns):
+        tester = cached("maximal-tester", (db, names, count, tau), partial(_tester, data, names, count, tau))
+        if not set(names) <= set(tester.columns):
             say("No transaction holds one of these items. Pick others.", "note")
             return
-        measured = judge.measure(names)
-        decided = judge.by_cheapest_means(measured)
-        sentence, arithmetic = reasoning(judge, measured, decided)
+        measured = tester.measure(names)
+        decided = tester.by_cheapest_method(measured)
+        sentence, arithmetic = reasoning(tester, measured, decided)
         section("How PMFIM decides")
         say(sentence, "good" if decided.frequent else "warning")
         say(arithmetic, "quiet")
@@ -55,7 +55,7 @@ def distribution_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
             {
                 f"transaction{'s' * (len(chances) != 1)} may hold it": f"{len(chances):,}",
                 "expected support": number(measured.expected_support),
-                "probabilistic support": f"{judge.exactly(names).support:,}",
+                "probabilistic support": f"{tester.exactly(names).support:,}",
                 "by APMFIM's normal estimate": f"{normal_estimate(chances, tau):,}",
             }
         )
@@ -93,6 +93,6 @@ def _first_itemset(data: Dataset, count: int) -> list[str]:
     return list(found[int(np.abs(found.expected_support - count).argmin())]) if len(found) else []
 
 
-def _judge(data: Dataset, names: tuple[str, ...], count: int, tau: float) -> Judge:
+def _tester(data: Dataset, names: tuple[str, ...], count: int, tau: float) -> FrequencyTester:
     db = cached("maximal-columns", (data.db, names), lambda: data.db.over(tuple(sorted(names))))
-    return Judge(Task(db, Query(min_count=count, min_probability=tau)))
+    return FrequencyTester(Task(db, Query(min_count=count, min_probability=tau)))

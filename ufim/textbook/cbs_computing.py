@@ -1,0 +1,43 @@
+"""CBSComputing (Hao 2010, section 4.1): a baseline that checks the constraint before it computes the support."""
+
+from ufim.model.task import Task
+from ufim.textbook.constraint_check import Check, checks_of
+from ufim.textbook.projection import (
+    ProjectedDatabase,
+    add_up,
+    build_tree,
+    by_descending_support,
+    project,
+    scan,
+    whole_database,
+)
+from ufim.textbook.steps import Found, Steps, Verdict
+
+
+def cbs_computing(task: Task) -> Steps:
+    """Check every itemset, and compute an invalid one's support only to decide whether to extend it."""
+    return _mine(task, checks_of(task), whole_database(task))
+
+
+def _mine(task: Task, checks: list[Check], database: ProjectedDatabase) -> Steps:
+    supports, valid, uncounted = {}, {}, []
+    for position, (item, terms) in enumerate((yield from scan(database)).items()):
+        itemset = (*database.itemset, item)
+        valid[item] = all(check(itemset) for check in checks)
+        yield Verdict(itemset, valid[item], extend=True)
+        if database.itemset and position == 0 and not valid[item]:
+            # Nothing above it could extend it, so its support is not needed. It stays to extend the items below.
+            uncounted.append(item)
+            continue
+        yield (counted := add_up(task, itemset, terms))
+        if counted.frequent:
+            supports[item] = counted.support
+    if not supports:
+        return
+
+    order = [*uncounted, *supports] if database.itemset else by_descending_support(supports)
+    tree = yield from build_tree(database, order)
+    for item in reversed(order):
+        if valid[item]:
+            yield Found((*database.itemset, item), supports[item], settled=True)
+        yield from _mine(task, checks, (yield from project(task, tree, item, order)))
