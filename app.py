@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from ufim.ui.server.lifespan import MIDDLEWARE, lifespan
+from ufim.ui.server.guards import MIDDLEWARE
+from ufim.ui.server.lifespan import lifespan
 from ufim.ui.widgets.page import show_app, show_crash
 
 

@@ -3,11 +3,12 @@
 from ufim import experiments
 from ufim.experiments import EXPERIMENTS
 from ufim.ui.jobs import run_job
-from ufim.ui.views.experiments import views
+from ufim.ui.views.experiments.controls import experiment_controls
+from ufim.ui.views.experiments.outcome import export_controls, findings, plots
 from ufim.ui.widgets.page import header
 
 toolbar = header("Experiments", "The papers' experiments, rerun on this machine with the algorithms that they name.")
-key, data, options = views.experiment_controls()
+key, data, options = experiment_controls()
 db = data.db if data else None
 outcome = run_job(
     "experiment",
@@ -15,7 +16,7 @@ outcome = run_job(
     lambda progress: experiments.run(key, db, **options, progress=progress),
     keep=len(EXPERIMENTS),
 )
-views.plots(outcome)
-views.findings(outcome)
+plots(outcome)
+findings(outcome)
 with toolbar:
-    views.take_away(outcome, data, options)
+    export_controls(outcome, data, options)

@@ -12,7 +12,7 @@ from ufim.ui.widgets.downloads import result_downloads
 from ufim.ui.widgets.equivalent_code import show_equivalent
 from ufim.ui.widgets.messages import plain_errors
 from ufim.ui.widgets.page import header
-from ufim.ui.widgets.query_controls import question_controls
+from ufim.ui.widgets.query_controls import query_controls
 
 TABS = ["Table", *results.FIGURES, "Rules", "What the uncertainty is worth"]
 FEWER = "Raise the threshold, add a constraint, or ask for fewer with maximal, top or max_len."
@@ -22,7 +22,7 @@ size = f"{counted(len(data.db), 'transaction')}, {counted(len(data.db.items), 'i
 toolbar = header("Itemsets", f"{data.title}: {size}")
 left, right = st.columns([1, 3.55], gap="medium")
 with left:
-    keywords = question_controls(data)
+    keywords = query_controls(data)
 
 with right, plain_errors(FEWER):
     found = cached_mine(data.db, keywords)

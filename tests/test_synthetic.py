@@ -1,14 +1,7 @@
-"""The generator and the samples."""
-
-import runpy
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 import ufim
-from tests import oracle
-from ufim.samples import FOLDER, SAMPLES
 from ufim.synthetic import with_random_probabilities
 
 
@@ -73,27 +66,11 @@ def test_mistakes(keywords):
         ufim.generate(**keywords)
 
 
-@pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
-def test_a_sample_is_its_file_and_has_an_answer(sample):
-    db, from_file = sample.load(), ufim.read(sample.path, attributes=sample.attributes_path)
-    assert list(db) == list(from_file) and not from_file.notes
-    assert {k: v.tolist() for k, v in db.attributes.items()} == {k: v.tolist() for k, v in from_file.attributes.items()}
-    assert len(ufim.mine(db, **sample.keywords)) > 1
+def test_k_values_are_rounded_only_when_asked_and_never_merged():
+    def levels(**keywords):
+        return sorted(set(ufim.generate(300, probabilities="k-valued", **keywords).probabilities.tolist()))
 
-
-def test_example_3_1_has_the_thesis_result():
-    found = oracle.mine(list(SAMPLES["example-3.1"].load()), min_count=1)
-    assert (len(found), float(found[frozenset("acd")])) == (9, 1.134)
-
-
-def test_the_synthetic_samples_come_from_their_script(tmp_path):
-    runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "make_samples.py"))["main"](tmp_path)
-    made = list(tmp_path.iterdir())
-    assert len(made) == 4 and all(path.read_text() == (FOLDER / path.name).read_text() for path in made)
-
-
-def test_wildlife_patterns_come_and_go():
-    weeks = SAMPLES["wildlife"].load().batches(period="week")
-    best = [ufim.mine(week, top=1, min_len=2)[0] for week in weeks]
-    assert (best[0], best[1]) == (("fieldfare", "redwing"), ("common frog", "common toad"))
-    assert "sedge warbler" in best[3]
+    assert levels(values=3, decimals=1) == [0.2, 0.5, 0.8]
+    assert levels(values=3) == pytest.approx([1 / 6, 1 / 2, 5 / 6])
+    with pytest.raises(ufim.UfimError, match="decimals must be above 1 to keep 20 "):
+        levels(values=20, decimals=1)

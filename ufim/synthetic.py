@@ -20,8 +20,8 @@ MAX_ITEMS = 1_000_000
 
 _MOST_PATTERNS = 10_000
 _BLOCK_CELLS = 200_000
-_PILOT_CELLS = 40_000
-_MOST_STRETCH = 20
+_CALIBRATION_CELLS = 40_000
+_MAX_DRAWS_PER_ITEM = 20
 
 
 def generate(
@@ -34,7 +34,7 @@ def generate(
     mean: float = 0.5,
     variance: float = 0.04,
     values: int = 5,
-    decimals: int = 2,
+    decimals: int | None = None,
     attributes: Mapping[str, tuple[float, float]] | None = None,
     batches: int | None = None,
     drift: float = 0.0,
@@ -66,18 +66,18 @@ def generate(
         raise UfimError("drift needs several batches. Say how many with batches=.")
     if size * mean_length > MAX_CELLS:
         raise UfimError(f"That is over {MAX_CELLS:,} cells. Lower size or mean_length.")
-    for_patterns, for_rows, for_attributes = np.random.default_rng(seed).spawn(3)
-    columns = _attributes(for_attributes, items, {"price": (1, 100)} if attributes is None else attributes)
-    patterns = _Patterns.draw(for_patterns, items, mean_length)
-    stretched = _stretched(patterns, for_patterns, mean_length)
+    pattern_rng, row_rng, attribute_rng = np.random.default_rng(seed).spawn(3)
+    columns = _attributes(attribute_rng, items, {"price": (1, 100)} if attributes is None else attributes)
+    patterns = _Patterns.draw(pattern_rng, items, mean_length)
+    draws = _draws_for_mean_length(patterns, pattern_rng, mean_length)
     bounds = np.linspace(0, size, (batches or 1) + 1).round().astype(np.int64)
-    step = math.ceil(_BLOCK_CELLS / stretched)
+    step = math.ceil(_BLOCK_CELLS / draws)
     blocks = []
     for start, end in pairwise(bounds.tolist()):
         for at in range(start, end, step):
             progress(at / size, "Generating transactions")
-            blocks.append(patterns.transactions(for_rows, min(step, end - at), stretched))
-        patterns = patterns.drifted(for_patterns, drift)
+            blocks.append(patterns.transactions(row_rng, min(step, end - at), draws))
+        patterns = patterns.drifted(pattern_rng, drift)
     lengths, ids = map(np.concatenate, zip(*blocks, strict=True))
     names = tuple(f"i{number:0{len(str(items))}}" for number in range(1, items + 1))
     db = Database(names, offsets_of(lengths), ids, np.ones(len(ids)), columns)
@@ -97,7 +97,7 @@ def with_random_probabilities(
     mean: float = 0.5,
     variance: float = 0.04,
     values: int = 5,
-    decimals: int = 2,
+    decimals: int | None = None,
     seed: int = 0,
 ) -> Database:
     """The same transactions, with each item's probability drawn from a model.
@@ -108,20 +108,39 @@ def with_random_probabilities(
         mean: The mean probability; for the Gaussian, before clipping.
         variance: The Gaussian's variance, before clipping.
         values: The k of `"k-valued"`.
-        decimals: Uniform and Gaussian draws are rounded to this many places. Fewer make smaller UF-trees.
+        decimals: Probabilities are rounded to this many places. Fewer make smaller UF-trees. By default, uniform and
+            Gaussian draws have 2, and the k values stay evenly spaced.
     """
     _check_model(probabilities, mean, variance, values, decimals, seed)
-    rng, count, reach = np.random.default_rng([seed, 1]), len(db.item_ids), min(mean, 1 - mean)
+    rng, count, half_width = np.random.default_rng([seed, 1]), len(db.item_ids), min(mean, 1 - mean)
     if probabilities == "certain":
         chances = np.ones(count)
     elif probabilities == "k-valued":
-        levels = mean + reach * ((2 * np.arange(values) + 1) / values - 1)
-        chances = rng.choice(levels.round(12).clip(1e-12, 1), count)
+        levels = mean + half_width * ((2 * np.arange(values) + 1) / values - 1)
+        chances = rng.choice(_rounded_apart(levels, decimals), count)
     else:
         uniform = probabilities == "uniform"
-        chances = rng.uniform(mean - reach, mean + reach, count) if uniform else rng.normal(mean, variance**0.5, count)
-        chances.round(decimals, out=chances).clip(1 / 10**decimals, 1, out=chances)
+        chances = (
+            rng.uniform(mean - half_width, mean + half_width, count)
+            if uniform
+            else rng.normal(mean, variance**0.5, count)
+        )
+        chances = _rounded(chances, decimals or 2)
     return replace(db, probabilities=chances)
+
+
+def _rounded(chances: Floats, decimals: int) -> Floats:
+    """In place, and kept within (0, 1]."""
+    return chances.round(decimals, out=chances).clip(1 / 10**decimals, 1, out=chances)
+
+
+def _rounded_apart(levels: Floats, decimals: int | None) -> Floats:
+    """The k values, rounded; or a refusal if that would leave fewer than k."""
+    exact = _rounded(levels, 12)
+    rounded = exact if decimals is None else _rounded(exact.copy(), decimals)
+    if len(np.unique(rounded)) < len(np.unique(exact)):
+        raise UfimError(f"decimals must be above {decimals} to keep {len(levels):,} evenly spaced values apart.")
+    return rounded
 
 
 @dataclass(frozen=True)
@@ -132,8 +151,8 @@ class _Patterns:
     offsets: Ints
     item_ids: Ints
     popularity: Floats
-    loss: Floats
-    """The chance that an item of the pattern is left out of a transaction."""
+    corruption: Floats
+    """Quest's corruption level: the chance that an item of the pattern is left out of a transaction."""
 
     @classmethod
     def draw(cls, rng: np.random.Generator, n_items: int, mean_length: float) -> "_Patterns":
@@ -164,20 +183,20 @@ class _Patterns:
             uses = rng.multinomial((len(rows) - len(run)) // 3 + 4, shares)
             chosen = rng.permutation(np.repeat(np.arange(len(uses)), uses))
             offsets, cells = take_rows(self.offsets, chosen)
-            kept = rng.random(len(cells)) >= np.repeat(self.loss[chosen], np.diff(offsets))
+            kept = rng.random(len(cells)) >= np.repeat(self.corruption[chosen], np.diff(offsets))
             run = np.r_[run, self.item_ids[cells[kept]]]
         keys = np.sort(rows * self.n_items + run[: len(rows)])
         distinct = np.r_[True, keys[1:] != keys[:-1]]
         return np.bincount(rows[distinct], minlength=count), (keys - rows * self.n_items)[distinct].astype(np.int32)
 
 
-def _stretched(patterns: _Patterns, rng: np.random.Generator, mean_length: float) -> float:
+def _draws_for_mean_length(patterns: _Patterns, rng: np.random.Generator, mean_length: float) -> float:
     """How many items to draw for a transaction so that, without its repeats, it has the mean length."""
     draws = mean_length
     for _ in range(12):
-        lengths, _ = patterns.transactions(rng, math.ceil(_PILOT_CELLS / draws), draws)
+        lengths, _ = patterns.transactions(rng, math.ceil(_CALIBRATION_CELLS / draws), draws)
         ratio = mean_length / lengths.mean()
-        draws = min(max(1, draws * ratio**1.5), _MOST_STRETCH * mean_length)
+        draws = min(max(1, draws * ratio**1.5), _MAX_DRAWS_PER_ITEM * mean_length)
         if abs(ratio - 1) < 0.005:
             break
     return draws
@@ -190,13 +209,14 @@ def _attributes(rng: np.random.Generator, count: int, ranges: Mapping[str, tuple
         raise UfimError('Give each attribute a range from low to high, such as {"price": (1, 100)}.') from None
 
 
-def _check_model(model: str, mean: float, variance: float, values: int, decimals: int, seed: int) -> None:
+def _check_model(model: str, mean: float, variance: float, values: int, decimals: int | None, seed: int) -> None:
     if model not in MODELS:
         raise UfimError(f"probabilities must be one of {', '.join(MODELS)}, not {model!r}.")
     _check("mean", mean, 0.001, 1)
     _check("variance", variance, 0, 100)
     _check("values", values, 1, 1_000_000, whole=True)
-    _check("decimals", decimals, 1, 15, whole=True)
+    if decimals is not None:
+        _check("decimals", decimals, 1, 15, whole=True)
     _check("seed", seed, 0, 2**63, whole=True)
 
 

@@ -20,8 +20,8 @@ SECONDS = "seconds"
 COSTS = (SUPPORTS, NODES, SECONDS)
 
 
-class Fate(StrEnum):
-    """What UF-streaming makes of an itemset that is truly frequent."""
+class Accuracy(StrEnum):
+    """How well UF-streaming reports an itemset that is truly frequent."""
 
     EXACT = "Right"
     UNDER_COUNTED = "Under-counted"
@@ -31,17 +31,17 @@ class Fate(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Losses:
-    """For each itemset of `truth`: its fate, and the interval that UF-streaming gives it, or NaN."""
+    """For each itemset of `truth`: its accuracy, and the interval that UF-streaming gives it, or NaN."""
 
     truth: Itemsets
-    fates: tuple[Fate, ...]
+    accuracies: tuple[Accuracy, ...]
     lower: Floats
     upper: Floats
     stored: int
     """The nodes of the UF-stream."""
 
-    def count(self, fate: Fate) -> int:
-        return self.fates.count(fate)
+    def count(self, accuracy: Accuracy) -> int:
+        return self.accuracies.count(accuracy)
 
 
 def losses(
@@ -58,8 +58,10 @@ def losses(
         places = truth.positions_in(part)
         lower[places >= 0] = part.expected_support[places[places >= 0]]
         upper[places >= 0] = part.extra["upper_bound"][places[places >= 0]]
-    fates = tuple(_fate(*each, truth.task.least_support) for each in zip(lower, truth.expected_support, strict=True))
-    return Losses(truth, fates, lower, upper, len(approximate.tree or ()))
+    accuracies = tuple(
+        _accuracy(*each, truth.task.least_support) for each in zip(lower, truth.expected_support, strict=True)
+    )
+    return Losses(truth, accuracies, lower, upper, len(approximate.tree or ()))
 
 
 def running_costs(
@@ -81,9 +83,9 @@ def running_costs(
     return costs
 
 
-def _fate(stored: float, support: float, least_support: float) -> Fate:
+def _accuracy(stored: float, support: float, least_support: float) -> Accuracy:
     if np.isnan(stored):
-        return Fate.MISSED
+        return Accuracy.MISSED
     if stored < least_support:
-        return Fate.UNDECIDED
-    return Fate.EXACT if stored >= least_reaching(support) else Fate.UNDER_COUNTED
+        return Accuracy.UNDECIDED
+    return Accuracy.EXACT if stored >= least_reaching(support) else Accuracy.UNDER_COUNTED

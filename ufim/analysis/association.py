@@ -73,8 +73,8 @@ class Rules:
     def conviction(self) -> Floats:
         """Infinite for a rule that always holds."""
         confidence = self.confidence
-        fallible = confidence < least_reaching(1)
-        return np.divide(1 - self._shares(2), 1 - confidence, out=np.full(len(self), np.inf), where=fallible)
+        can_fail = confidence < least_reaching(1)
+        return np.divide(1 - self._shares(2), 1 - confidence, out=np.full(len(self), np.inf), where=can_fail)
 
     def to_pandas(self) -> pd.DataFrame:
         """A frame with mlxtend's column names. The sides are frozensets."""
@@ -92,12 +92,12 @@ class Rules:
         return pl.DataFrame({name: side.to_polars()["itemsets"] for name, side in sides.items()} | self._measures())
 
     def __repr__(self) -> str:
-        head = self[:_PREVIEW_ROWS]
-        rows = (f"{value:8.4f}  {list(a)} → {list(c)}" for (a, c), value in zip(head, head.confidence, strict=True))
+        first = self[:_PREVIEW_ROWS]
+        rows = (f"{value:8.4f}  {list(a)} → {list(c)}" for (a, c), value in zip(first, first.confidence, strict=True))
         return "\n".join([self._caption(), *rows])
 
     def _repr_html_(self) -> str:
-        table = self[:_PREVIEW_ROWS].to_pandas().to_html(index=False, formatters=dict.fromkeys(_SIDES, _listed))
+        table = self[:_PREVIEW_ROWS].to_pandas().to_html(index=False, formatters=dict.fromkeys(_SIDES, _sorted_names))
         return f"<div class='tex2jax_ignore mathjax_ignore'><p>{escape(self._caption())}</p>{table}</div>"
 
     def _caption(self) -> str:
@@ -117,7 +117,7 @@ class Rules:
 _SIDES = ("antecedents", "consequents")
 
 
-def _listed(names: frozenset[str]) -> str:
+def _sorted_names(names: frozenset[str]) -> str:
     return str(sorted(names))
 
 
@@ -154,7 +154,7 @@ def rules(
         raise too_many_rules(limit)
     itemsets, places = split(db, found, float(least), int(limit), progress)
     made = Rules(itemsets, places, db.total_weight or 1)
-    return made[_falling(made.confidence)]
+    return made[_descending_order(made.confidence)]
 
 
 def _fewest_rules(db: Database, found: Itemsets, least: float) -> float:
@@ -167,7 +167,7 @@ def _fewest_rules(db: Database, found: Itemsets, least: float) -> float:
     return float((np.exp2(long.lengths[implied].clip(max=100) - 1) - 1).sum())
 
 
-def _falling(values: Floats) -> Any:
+def _descending_order(values: Floats) -> Any:
     """A stable order, by one plain sort of each value's rank with its position in the low bits."""
     ranks = support_rank(values)
     ranks, position_bits = ranks.max(initial=0) - ranks, len(values).bit_length()

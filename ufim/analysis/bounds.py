@@ -21,8 +21,8 @@ def occurring_values(db: Database, attribute: str) -> Floats:
     return values[~np.isnan(values)]
 
 
-def bound_stops(db: Database, aggregate: str, attribute: str) -> list[float]:
-    """Round bounds across the aggregate's range, closer together where the items' values crowd."""
+def slider_bounds(db: Database, aggregate: str, attribute: str) -> list[float]:
+    """Round bounds across the aggregate's range, closer together where many items' values lie."""
     values = occurring_values(db, attribute)
     if not len(values):
         return [0.0]
@@ -31,20 +31,20 @@ def bound_stops(db: Database, aggregate: str, attribute: str) -> list[float]:
     low, high = float(values.min()), float(values.max())
     # Values far from zero, such as years, need more digits to differ.
     digits = 2 + int(np.log10(max(abs(low), abs(high)) / (high - low))) if high > low else 2
-    crowded = np.quantile(values, np.linspace(0, 1, _QUANTILE_STOPS), method="nearest")
-    stops = {float(f"{value:.{max(digits, 2)}g}") for value in np.r_[np.linspace(low, high, _EVEN_STOPS), crowded]}
+    quantiles = np.quantile(values, np.linspace(0, 1, _QUANTILE_STOPS), method="nearest")
+    stops = {float(f"{value:.{max(digits, 2)}g}") for value in np.r_[np.linspace(low, high, _EVEN_STOPS), quantiles]}
     return sorted({float(f"{end:.12g}") for end in (low, high)} | {stop for stop in stops if low < stop < high})
 
 
-def centred(db: Database, constraint: Constraint) -> Constraint:
-    """The constraint with a bound in the thick of the attribute's values, so that it keeps some items and not all."""
+def with_median_bound(db: Database, constraint: Constraint) -> Constraint:
+    """The constraint with a bound near the attribute's median, so that it keeps some items and not all."""
     values = occurring_values(db, constraint.attribute)
     middle = (np.median(values) if len(values) else 0) * (2 if constraint.aggregate == "sum" else 1)
-    stops = bound_stops(db, constraint.aggregate, constraint.attribute)
+    stops = slider_bounds(db, constraint.aggregate, constraint.attribute)
     return replace(constraint, bound=min(stops, key=lambda stop: abs(stop - middle)))
 
 
-def meeting(found: Itemsets, constraints: Sequence[Constraint]) -> Mask:
+def satisfying(found: Itemsets, constraints: Sequence[Constraint]) -> Mask:
     """Which itemsets meet all these constraints."""
     meets = np.ones(len(found), bool)
     for constraint in constraints:
@@ -58,7 +58,7 @@ def sweep(found: Itemsets, constraint: Constraint) -> tuple[Floats, Ints]:
     values = np.sort(values[~np.isnan(values)])
     bounds = np.unique(values[np.linspace(0, len(values) - 1, min(len(values), _POINTS_IN_A_SWEEP)).astype(int)])
     if len(bounds):
-        # A step beyond each end shows the first and last counts. Positive values stay so, for a logarithmic axis.
+        # A step beyond each end shows the first and last counts. Positive values stay positive, for a logarithmic axis.
         beyond = (bounds[-1] - bounds[0]) / 12 or 1
         bounds = np.r_[
             bounds[0] - (min(beyond, bounds[0] / 4) if bounds[0] > 0 else beyond), bounds, bounds[-1] + beyond

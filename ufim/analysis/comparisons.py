@@ -9,8 +9,8 @@ from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
 from ufim.model.tolerances import least_reaching
 
-Group = tuple[Itemsets, Floats, Floats]
-"""Itemsets, their expected supports, and their counts after a cut."""
+CutoffGroup = tuple[Itemsets, Floats, Floats]
+"""Itemsets, their expected supports, and their counts after a cutoff."""
 
 
 @dataclass(frozen=True)
@@ -24,13 +24,13 @@ class Comparison:
 
     @property
     def precision(self) -> float:
-        return self._share_beside(self.only_left)
+        return self._shared_fraction(self.only_left)
 
     @property
     def recall(self) -> float:
-        return self._share_beside(self.only_right)
+        return self._shared_fraction(self.only_right)
 
-    def _share_beside(self, others: Itemsets) -> float:
+    def _shared_fraction(self, others: Itemsets) -> float:
         return len(self.shared) / (len(self.shared) + len(others)) if len(others) else 1.0
 
 
@@ -38,23 +38,23 @@ def compare(left: Itemsets, right: Itemsets) -> Comparison:
     """
     >>> import ufim
     >>> db = Database.from_transactions([{"a": 0.6, "b": 0.4}] * 10)
-    >>> cut = compare(ufim.mine(certain_cut(db), min_count=4), ufim.mine(db, min_count=4))
-    >>> list(cut.only_right), cut.recall
+    >>> sides = compare(ufim.mine(apply_cutoff(db), min_count=4), ufim.mine(db, min_count=4))
+    >>> list(sides.only_right), sides.recall
     ([('b',)], 0.5)
     """
     in_right = left.positions_in(right) >= 0
     return Comparison(left.take(~in_right), right.take(right.positions_in(left) < 0), left.take(in_right))
 
 
-def certain_cut(db: Database, cut: float = 0.5) -> Database:
-    """The data as if it were certain: an item is there when its probability reaches the cut, and else is not."""
-    if not 0 <= cut <= 1:
-        raise UfimError(f"The cut is a probability from 0 to 1, not {cut!r}.")
-    return db.with_probabilities((db.probabilities >= least_reaching(cut)).astype(float))
+def apply_cutoff(db: Database, cutoff: float = 0.5) -> Database:
+    """The data as if it were certain: an item is present if its probability reaches the cutoff, else absent."""
+    if not 0 <= cutoff <= 1:
+        raise UfimError(f"The cutoff is a probability from 0 to 1, not {cutoff!r}.")
+    return db.with_probabilities((db.probabilities >= least_reaching(cutoff)).astype(float))
 
 
-def cut_groups(found: Itemsets, certain: Itemsets, progress: Progress = silent) -> dict[str, Group]:
-    """What a cut keeps, invents and loses, from the answers to one question before and after `certain_cut`."""
+def cutoff_groups(found: Itemsets, certain: Itemsets, progress: Progress = silent) -> dict[str, CutoffGroup]:
+    """The itemsets that `apply_cutoff` keeps, adds and loses, from the answers before and after it."""
     from ufim.engine import supports
 
     both = compare(certain, found)

@@ -7,7 +7,7 @@ from ufim.model.arrays import Floats
 from ufim.model.constraints import Constraint, ConstraintClass
 
 
-class ClassStory(NamedTuple):
+class ClassDescription(NamedTuple):
     name: str
     meaning: str
     why: str
@@ -24,7 +24,7 @@ _MEANING_AND_SHORTCUT = {
     ConstraintClass.MONOTONE: (
         "Once an itemset is valid, so is every superset.",
         "Valid items come first, and their extensions need no check. The search stops at the first invalid item, "
-        "though invalid items stay in the tree as company for the valid ones.",
+        "though invalid items stay in the tree to extend the valid ones.",
     ),
     ConstraintClass.CONVERTIBLE_ANTI_MONOTONE: (
         "With items added in the right order, an invalid itemset stays invalid.",
@@ -35,30 +35,30 @@ _MEANING_AND_SHORTCUT = {
         "Valid items come first. Every itemset is extended, but below a valid one nothing needs a check.",
     ),
     ConstraintClass.MIXED_SIGNS: (
-        "A further item can mend an itemset or spoil it.",
+        "A further item can make an invalid itemset valid, or a valid one invalid.",
         "Every itemset is checked. One is given up only if adding every item that helps would still not be enough.",
     ),
 }
 
 
-def class_story(constraint: Constraint, attributes: Mapping[str, Floats]) -> ClassStory:
+def describe_class(constraint: Constraint, attributes: Mapping[str, Floats]) -> ClassDescription:
     """
     >>> import numpy as np
-    >>> class_story(Constraint("max", "price", "<", 60), {"price": np.array([30.0, 72.0])}).why
-    'Adding an item can never lower the highest price, so one item over the bound spoils all that hold it.'
+    >>> describe_class(Constraint("max", "price", "<", 60), {"price": np.array([30.0, 72.0])}).why
+    'Adding an item can never lower the highest price, so one item over the bound makes an itemset invalid.'
     """
     kind = constraint.classify(attributes)
     rising = constraint.is_upper_bound != (kind is ConstraintClass.ANTI_MONOTONE)
     meaning, shortcut = _MEANING_AND_SHORTCUT[kind]
-    return ClassStory(kind.value, meaning, _why(constraint, kind), shortcut, "rising" if rising else "falling")
+    return ClassDescription(kind.value, meaning, _why(constraint, kind), shortcut, "rising" if rising else "falling")
 
 
 def _why(constraint: Constraint, kind: ConstraintClass) -> str:
     name, upper = constraint.attribute, constraint.is_upper_bound
     if constraint.aggregate in ("min", "max"):
         move, side = ("lower the highest", "over") if constraint.aggregate == "max" else ("raise the lowest", "under")
-        effect = "spoils" if kind is ConstraintClass.ANTI_MONOTONE else "settles"
-        return f"Adding an item can never {move} {name}, so one item {side} the bound {effect} all that hold it."
+        effect = "invalid" if kind is ConstraintClass.ANTI_MONOTONE else "valid"
+        return f"Adding an item can never {move} {name}, so one item {side} the bound makes an itemset {effect}."
     if constraint.aggregate == "avg":
         order, move = ("rising", "raise") if upper else ("falling", "lower")
         return f"In general an average can move either way. But taken by {order} {name}, each item can only {move} it."

@@ -120,12 +120,12 @@ def explain(
         raise UfimError(f"{algorithm} is approximate, and only an exact result can be explained. Leave algorithm out.")
     if not ids:
         raise UfimError("Name at least one item to explain.")
-    facts = replace(_facts(task, ids), verdicts=tuple(_verdicts(task, ids)))
-    in_result, reason = _reason(facts, ids, progress)
-    return replace(facts, in_result=in_result, sentence=f"{braces(facts.items)} {reason}.")
+    explanation = replace(_measure(task, ids), verdicts=tuple(_verdicts(task, ids)))
+    in_result, reason = _reason(explanation, ids, progress)
+    return replace(explanation, in_result=in_result, sentence=f"{braces(explanation.items)} {reason}.")
 
 
-def _facts(task: Task, ids: Iterable[int]) -> Explanation:
+def _measure(task: Task, ids: Iterable[int]) -> Explanation:
     return Explanation(task, task.db.names_of(sorted(ids)), *task.db.chances_of(ids))
 
 
@@ -149,53 +149,58 @@ def _verdicts(task: Task, ids: tuple[int, ...]) -> Iterable[Verdict]:
         yield Verdict(f"length <= {query.max_len}", len(ids), len(ids) <= query.max_len, length)
 
 
-def _reason(facts: Explanation, ids: tuple[int, ...], progress: Progress) -> tuple[bool, str]:
-    task, query = facts.task, facts.task.query
-    broken = next((each for each in facts.verdicts if not each.holds), None)
-    if not facts.is_frequent:
-        return False, _too_rare(facts, ids) + (f"; it also breaks {broken.condition}" if broken else "")
+def _reason(explanation: Explanation, ids: tuple[int, ...], progress: Progress) -> tuple[bool, str]:
+    task, query = explanation.task, explanation.task.query
+    broken = next((each for each in explanation.verdicts if not each.holds), None)
+    if not explanation.is_frequent:
+        return False, _why_infrequent(explanation, ids) + (f"; it also breaks {broken.condition}" if broken else "")
     if broken:
         return False, f"{'' if query.top else 'is frequent, but '}breaks {broken.condition}: {broken.reason}"
     if query.top:
         best = answer(task, progress=progress)
-        places = np.flatnonzero(best.containing(facts.items) & (best.lengths == len(ids)))
+        places = np.flatnonzero(best.containing(explanation.items) & (best.lengths == len(ids)))
         if len(places):
             place = f"number {places[0] + 1:,} of the top {query.top:,}"
-            return True, f"is in the result: {_measured(facts)} is {place}"
+            return True, f"is in the result: {_measure_in_words(explanation)} is {place}"
         last = f"{braces(best[-1])} at {best.expected_support[-1]:.6g}"
-        return False, f"is not among the top {query.top:,}: at {_value(facts)} it comes after the last of them, {last}"
-    also = ", and it meets every condition" if facts.verdicts else ""
+        return (
+            False,
+            f"is not among the top {query.top:,}: at {_value(explanation)} it comes after the last of them, {last}",
+        )
+    also = ", and it meets every condition" if explanation.verdicts else ""
     if query.maximal:
-        covering = answer(Task(task.db, replace(query, include=facts.items)), progress=progress)
-        if covering[0] != facts.items:
+        covering = answer(Task(task.db, replace(query, include=explanation.items)), progress=progress)
+        if covering[0] != explanation.items:
             return False, f"is frequent, but not maximal: {braces(covering[0])} covers it"
         also = f", and no {'valid ' * bool(also)}superset is frequent"
-    return True, f"is in the result: {_measured(facts)} reaches {_threshold(task)}{also}"
+    return True, f"is in the result: {_measure_in_words(explanation)} reaches {_threshold(task)}{also}"
 
 
-def _too_rare(facts: Explanation, ids: tuple[int, ...]) -> str:
+def _why_infrequent(explanation: Explanation, ids: tuple[int, ...]) -> str:
     """Names a subset that is too rare although all of its own subsets are frequent."""
-    task, smallest, kept = facts.task, facts, set(ids)
+    task, smallest, kept = explanation.task, explanation, set(ids)
     for item in sorted(ids, key=lambda item: -task.db.item_supports[item]):
-        if len(kept) > 1 and not (smaller := _facts(task, kept - {item})).is_frequent:
+        if len(kept) > 1 and not (smaller := _measure(task, kept - {item})).is_frequent:
             smallest, kept = smaller, kept - {item}
-    if len(facts.rows):
-        reason = f"is too rare: {_measured(facts)} is below {_threshold(task)}"
+    if len(explanation.rows):
+        reason = f"is too rare: {_measure_in_words(explanation)} is below {_threshold(task)}"
     else:
         reason = "is too rare: no transaction holds it"
-    if smallest is not facts:
+    if smallest is not explanation:
         return f"{reason}, and its subset {braces(smallest.items)}, at {_value(smallest)}, already is"
     return reason + (", although each of its subsets is frequent" if len(ids) > 1 and not task.query.top else "")
 
 
-def _measured(facts: Explanation) -> str:
-    if facts.task.query.min_probability is None:
-        return f"its expected support {_value(facts)}"
-    return f"its probability of occurring in {facts.task.whole_count:,} or more transactions, {_value(facts)},"
+def _measure_in_words(explanation: Explanation) -> str:
+    if explanation.task.query.min_probability is None:
+        return f"its expected support {_value(explanation)}"
+    count = explanation.task.whole_count
+    return f"its probability of occurring in {count:,} or more transactions, {_value(explanation)},"
 
 
-def _value(facts: Explanation) -> str:
-    return f"{facts.expected_support if facts.task.query.min_probability is None else facts.frequent_probability:.6g}"
+def _value(explanation: Explanation) -> str:
+    by_expectation = explanation.task.query.min_probability is None
+    return f"{explanation.expected_support if by_expectation else explanation.frequent_probability:.6g}"
 
 
 def _threshold(task: Task) -> str:

@@ -67,7 +67,7 @@ class Change:
 
     @classmethod
     def of(cls, itemsets: Itemsets) -> "Change":
-        return cls(len(itemsets), _first(itemsets, _CHANGES_KEPT))
+        return cls(len(itemsets), _strongest(itemsets, _CHANGES_KEPT))
 
 
 @dataclass(frozen=True)
@@ -87,10 +87,10 @@ class History:
     query: Query
     moments: tuple[Moment, ...]
     notable: dict[Names, int]
-    """The itemsets of highest peak support, each with the window of its peak. The first few are unlike each other."""
+    """The itemsets of highest peak support, each with the window of its peak. Overlapping ones come late."""
 
     def spread(self, among: int) -> list[Names]:
-        """Of so many notable itemsets, one that peaks early, one midway and one late."""
+        """Of the first `among` notable itemsets, one that peaks early, one midway and one late."""
         by_time = sorted(list(self.notable)[:among], key=self.notable.__getitem__)
         return list(dict.fromkeys([*by_time[:1], *by_time[len(by_time) // 2 :][:1], *by_time[-1:]]))
 
@@ -104,23 +104,23 @@ def history(stream: Stream, query: Query, progress: Progress = silent) -> Histor
         changes = Change.of(slide.entered), Change.of(slide.left)
         moments.append(Moment(task.db.total_weight, task.min_count, len(found), *changes))
         for rows in (np.flatnonzero(found.lengths == 1), np.flatnonzero(found.lengths > 1)):
-            for names, support in _first(found.take(rows[:_RANKED_IN_A_WINDOW]), _RANKED_IN_A_WINDOW):
+            for names, support in _strongest(found.take(rows[:_RANKED_IN_A_WINDOW]), _RANKED_IN_A_WINDOW):
                 peaks[names] = max(peaks.get(names, (0, 0)), (support, slide.number - 1))
-    notable = {names: peaks[names][1] for names in _varied(sorted(peaks, key=lambda names: -peaks[names][0]))}
+    notable = {names: peaks[names][1] for names in _diversified(sorted(peaks, key=lambda names: -peaks[names][0]))}
     return History(stream, query, tuple(moments), notable)
 
 
-def _varied(ranked: Sequence[Names]) -> Iterator[Names]:
-    """Two single items, then a longer itemset, and so on. Longer ones that overlap an earlier one wait their turn."""
+def _diversified(ranked: Sequence[Names]) -> Iterator[Names]:
+    """Two single items, then a longer itemset, and so on. Longer ones that overlap an earlier one come last."""
     singles = iter([names for names in ranked if len(names) == 1])
-    apart, overlapping, seen = [], [], set[str]()
+    disjoint, overlapping, seen = [], [], set[str]()
     for names in (names for names in ranked if len(names) > 1):
         if seen.isdisjoint(names):
-            apart.append(names)
+            disjoint.append(names)
             seen.update(names)
         else:
             overlapping.append(names)
-    return filter(None, chain.from_iterable(zip_longest(singles, singles, apart + overlapping)))
+    return filter(None, chain.from_iterable(zip_longest(singles, singles, disjoint + overlapping)))
 
 
 def supports_over_time(stream: Stream, itemsets: Sequence[Names], progress: Progress = silent) -> dict[Names, Floats]:
@@ -154,19 +154,19 @@ def windows_csv(stream: Stream, query: Query, progress: Progress = silent) -> by
     return csv_bytes(pl.concat(frames))
 
 
-def usual_cut(db: Database) -> dict[str, Any]:
-    """Keywords of `db.batches` that give a stream worth watching: by its own batches or times, or else by size."""
+def default_batching(db: Database) -> dict[str, Any]:
+    """Keywords of `db.batches` that give a few dozen batches: by its own batches or times, or else by size."""
     if db.batch_keys is not None and len(db) > _FEW_TRANSACTIONS:
-        cuts: list[dict[str, Any]] = [{}, {"period": "hour"}, {"period": "day"}, {"period": "week"}]
-        for cut in cuts:
+        choices: list[dict[str, Any]] = [{}, {"period": "hour"}, {"period": "day"}, {"period": "week"}]
+        for keywords in choices:
             try:
-                if 1 < len(db.batches(**cut)) <= min(_MOST_BATCHES_WANTED, len(db) // 3):
-                    return cut
+                if 1 < len(db.batches(**keywords)) <= min(_MOST_BATCHES_WANTED, len(db) // 3):
+                    return keywords
             except UfimError:
                 continue
     return {"size": max(3, int(float(f"{len(db) / _BATCHES_WANTED:.1g}")))}
 
 
-def _first(found: Itemsets, count: int) -> tuple[tuple[Names, float], ...]:
-    head = found.take(slice(count))
-    return tuple(zip(head, head.expected_support.tolist(), strict=True))
+def _strongest(found: Itemsets, count: int) -> tuple[tuple[Names, float], ...]:
+    first = found.take(slice(count))
+    return tuple(zip(first, first.expected_support.tolist(), strict=True))

@@ -19,8 +19,8 @@ _OWN_ITEMS_VARIED, _ITEMS_VARIED = 3, 5
 _FEWEST_AGREEING, _MOST_DIFFERING = 20, 200
 
 
-class Side(StrEnum):
-    """Where an itemset stands to the border between the frequent itemsets and the rest."""
+class BorderSide(StrEnum):
+    """Where an itemset lies relative to the border between the frequent itemsets and the rest."""
 
     COVERED = "Frequent: covered"
     MAXIMAL = "Maximal"
@@ -38,26 +38,30 @@ def covered_subsets(maximal: Itemsets, names: Names, most: int) -> Itemsets:
     return replace(listed, expected_support=supports(maximal.task.db, listed)).in_order()
 
 
-def border_around(maximal: Itemsets, names: Names) -> tuple[Names, dict[Names, Side]]:
+def border_around(maximal: Itemsets, names: Names) -> tuple[Names, dict[Names, BorderSide]]:
     """A small lattice that the border runs through: some items of this itemset, and some that often go with them.
 
     Returns the itemset's other items, which every node holds too, and the side of each node.
     """
     db = maximal.task.db
     ids = db.ids_of(names)
-    held = ids[: max(0, len(ids) - _OWN_ITEMS_VARIED)]
-    company = np.bincount(maximal.item_ids, np.repeat(maximal.count_of(ids), maximal.lengths), len(db.items))
-    others = [item for item in np.lexsort((-db.item_supports, -company)).tolist() if item not in ids]
-    varied = sorted([*ids[len(held) :], *others][:_ITEMS_VARIED])
-    near = maximal.take(maximal.count_of(held) == len(held))
-    sides: dict[tuple[int, ...], Side] = {}
-    for subset in chain.from_iterable(combinations(varied, size) for size in range(not held, len(varied) + 1)):
+    fixed = ids[: max(0, len(ids) - _OWN_ITEMS_VARIED)]
+    co_occurrences = np.bincount(maximal.item_ids, np.repeat(maximal.count_of(ids), maximal.lengths), len(db.items))
+    others = [item for item in np.lexsort((-db.item_supports, -co_occurrences)).tolist() if item not in ids]
+    varied = sorted([*ids[len(fixed) :], *others][:_ITEMS_VARIED])
+    near = maximal.take(maximal.count_of(fixed) == len(fixed))
+    sides: dict[tuple[int, ...], BorderSide] = {}
+    for subset in chain.from_iterable(combinations(varied, size) for size in range(not fixed, len(varied) + 1)):
         if len(lengths := near.lengths[near.count_of(subset) == len(subset)]):
-            sides[subset] = Side.MAXIMAL if lengths[0] == len(held) + len(subset) else Side.COVERED
+            sides[subset] = BorderSide.MAXIMAL if lengths[0] == len(fixed) + len(subset) else BorderSide.COVERED
         else:
-            below = (sides.get(smaller, Side.COVERED) for smaller in combinations(subset, len(subset) - 1))
-            sides[subset] = Side.JUST_OUTSIDE if {Side.COVERED, Side.MAXIMAL}.issuperset(below) else Side.OUTSIDE
-    return db.names_of(held), {db.names_of(subset): side for subset, side in sides.items()}
+            below = (sides.get(smaller, BorderSide.COVERED) for smaller in combinations(subset, len(subset) - 1))
+            sides[subset] = (
+                BorderSide.JUST_OUTSIDE
+                if {BorderSide.COVERED, BorderSide.MAXIMAL}.issuperset(below)
+                else BorderSide.OUTSIDE
+            )
+    return db.names_of(fixed), {db.names_of(subset): side for subset, side in sides.items()}
 
 
 def estimate_errors(found: Itemsets, progress: Progress = silent) -> Ints:
@@ -70,8 +74,8 @@ def estimate_errors(found: Itemsets, progress: Progress = silent) -> Ints:
 
 
 @dataclass(frozen=True, eq=False)
-class Definitions:
-    """A spread of the itemsets on which the definitions differ, and the rarest of those on which they agree."""
+class DefinitionComparison:
+    """An even sample of the itemsets on which the definitions differ, and the rarest of those on which they agree."""
 
     only_expected: int
     only_probable: int
@@ -84,7 +88,7 @@ class Definitions:
     by_probability: Mask
 
 
-def two_definitions(by_expectation: Itemsets, by_probability: Itemsets) -> Definitions:
+def compare_definitions(by_expectation: Itemsets, by_probability: Itemsets) -> DefinitionComparison:
     """Compare two results on the same data and threshold, mined without and with `min_probability`."""
     from ufim.engine import supports
 
@@ -94,7 +98,7 @@ def two_definitions(by_expectation: Itemsets, by_probability: Itemsets) -> Defin
     pairs = [(part.ids(row), part.expected_support[row]) for part in parts for row in range(len(part))]
     shown = Itemsets.from_pairs(task, pairs, measure=by_probability.measure)
     squares = supports(replace(task.db, probabilities=task.db.probabilities**2), shown)
-    return Definitions(
+    return DefinitionComparison(
         len(sides.only_left),
         len(sides.only_right),
         len(sides.shared),

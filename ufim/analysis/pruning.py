@@ -16,10 +16,10 @@ from ufim.textbook.steps import Counted, Steps, Verdict
 
 # Mining everything and checking afterwards is what the thesis calls the naive approach.
 STRATEGIES = {"uf-growth": "Naive"} | {name: each.title for name, each in of_families(Family.CONSTRAINED).items()}
-_SECONDS_WORTH_TIMING = 0.03
+_MIN_SECONDS_TIMED = 0.03
 
 
-class Fate(StrEnum):
+class VisitStatus(StrEnum):
     KEPT = "Valid and frequent"
     INFREQUENT = "Infrequent"
     INVALID = "Invalid"
@@ -27,14 +27,14 @@ class Fate(StrEnum):
 
 
 class Visit(NamedTuple):
-    fate: Fate
+    status: VisitStatus
     support: float | None
     """None if it was never computed."""
     checked: bool | None
     """Whether the search checked it or inferred its verdict; None if it did neither."""
 
 
-class Trial(NamedTuple):
+class StrategyRun(NamedTuple):
     strategy: str
     found: Itemsets
     seconds: float
@@ -46,7 +46,7 @@ def strategies(task: Task) -> list[str]:
     return [name for name in STRATEGIES if name in able]
 
 
-def trials(task: Task, progress: Progress = silent) -> list[Trial]:
+def run_strategies(task: Task, progress: Progress = silent) -> list[StrategyRun]:
     """Run each strategy. A short run is repeated, and its best time counts."""
     names, results = strategies(task), []
     for done, name in enumerate(names):
@@ -55,20 +55,20 @@ def trials(task: Task, progress: Progress = silent) -> list[Trial]:
             progress((done + share) / len(names), f"{STRATEGIES[name]}: {doing.lower()}")
 
         times: list[float] = []
-        while sum(times) < _SECONDS_WORTH_TIMING:
+        while sum(times) < _MIN_SECONDS_TIMED:
             start = time.perf_counter()
             found = run(name, task, report)
             times.append(time.perf_counter() - start)
-        results.append(Trial(STRATEGIES[name], found, min(times)))
+        results.append(StrategyRun(STRATEGIES[name], found, min(times)))
     return results
 
 
 def visits(task: Task, algorithm: str, progress: Progress = silent) -> dict[tuple[str, ...], Visit]:
-    """What a run made of every itemset over the task's items, which should be few."""
+    """What a run decided about each itemset over the task's items, which should be few."""
     counts: dict[frozenset[str], Counted] = {}
     verdicts: dict[frozenset[str], Verdict] = {}
 
-    def watched(steps: Steps) -> Steps:
+    def recording(steps: Steps) -> Steps:
         for step in steps:
             if isinstance(step, Counted):
                 counts[frozenset(step.itemset)] = step
@@ -76,19 +76,19 @@ def visits(task: Task, algorithm: str, progress: Progress = silent) -> dict[tupl
                 verdicts[frozenset(step.itemset)] = step
             yield step
 
-    kept = drain(watched(ALGORITHMS[algorithm].steps(task)), task, progress).to_dict()
+    kept = drain(recording(ALGORITHMS[algorithm].steps(task)), task, progress).to_dict()
 
     def visit(names: Iterable[str]) -> Visit:
         key = frozenset(names)
         count, verdict = counts.get(key), verdicts.get(key)
         if key in kept:
-            fate = Fate.KEPT
+            status = VisitStatus.KEPT
         elif count and not count.frequent:
-            fate = Fate.INFREQUENT
+            status = VisitStatus.INFREQUENT
         else:
-            fate = Fate.INVALID if count or verdict else Fate.UNVISITED
+            status = VisitStatus.INVALID if count or verdict else VisitStatus.UNVISITED
         checked = None if verdict is None else verdict.checked
-        return Visit(fate, None if count is None else count.support, checked)
+        return Visit(status, None if count is None else count.support, checked)
 
     items = task.db.items
     return {names: visit(names) for size in range(1, len(items) + 1) for names in combinations(items, size)}

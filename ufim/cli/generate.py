@@ -20,7 +20,7 @@ class Model:
     mean: Annotated[float, Option(metavar="NUMBER", help="The mean probability.")] = 0.5
     variance: Annotated[float, Option(metavar="NUMBER", help="The Gaussian's variance, before clipping.")] = 0.04
     values: Annotated[int, Option(metavar="K", help="The number of distinct probabilities in k-valued.")] = 5
-    decimals: Annotated[int, Option(metavar="N", help="Round probabilities to this many places.")] = 2
+    decimals: Annotated[int | None, text_option("N", "Round to this many places. Default: 2, but not k-valued.")] = None
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same data.")] = 0
 
 

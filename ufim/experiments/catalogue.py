@@ -99,10 +99,10 @@ _THESIS = (
         replace(_QUEST, size=3000, probabilities="k-valued"),
         _DISTINCT,
         _UF_GROWTH,
-        (SECONDS, trial.GLOBAL_NODES, trial.NODES_A_CELL),
+        (SECONDS, trial.GLOBAL_NODES, trial.NODES_PER_CELL),
         (
             Claim("More distinct values make a larger tree.", trial.GLOBAL_NODES, rises),
-            Claim("The tree never has more nodes than the data has cells.", trial.NODES_A_CELL, claims.within(0, 1)),
+            Claim("The tree never has more nodes than the data has cells.", trial.NODES_PER_CELL, claims.within(0, 1)),
         ),
     ),
     Experiment(

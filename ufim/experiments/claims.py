@@ -37,7 +37,7 @@ class Claim:
     measure: str
     test: Test
 
-    def judge(self, axis: Floats, curves: Curves) -> Finding:
+    def evaluate(self, axis: Floats, curves: Curves) -> Finding:
         with np.errstate(divide="ignore", invalid="ignore"):
             cases, figures = self.test(axis, curves)
         verdict = "agrees" if all(cases) else "partly agrees" if any(cases) else "disagrees"
@@ -45,15 +45,15 @@ class Claim:
 
 
 def rises(axis: Floats, curves: Curves) -> tuple[Sequence[bool], str]:
-    return [_rising(values) for values in curves.values()], _ends(curves)
+    return [_rising(values) for values in curves.values()], _describe_ends(curves)
 
 
 def falls(axis: Floats, curves: Curves) -> tuple[Sequence[bool], str]:
-    return [_rising(values[::-1]) for values in curves.values()], _ends(curves)
+    return [_rising(values[::-1]) for values in curves.values()], _describe_ends(curves)
 
 
 def stays_flat(axis: Floats, curves: Curves) -> tuple[Sequence[bool], str]:
-    return [values.max() <= ALIKE * values.min() for values in curves.values()], _ranges(curves)
+    return [values.max() <= ALIKE * values.min() for values in curves.values()], _describe_ranges(curves)
 
 
 def grows_linearly(axis: Floats, curves: Curves) -> tuple[Sequence[bool], str]:
@@ -65,7 +65,7 @@ def grows_linearly(axis: Floats, curves: Curves) -> tuple[Sequence[bool], str]:
 
 def within(low: float, high: float) -> Test:
     def test(axis: Floats, curves: Curves) -> tuple[Sequence[bool], str]:
-        return [low <= value <= high for values in curves.values() for value in values], _ranges(curves)
+        return [low <= value <= high for values in curves.values() for value in values], _describe_ranges(curves)
 
     return test
 
@@ -75,7 +75,9 @@ def lower(series: str, *others: str) -> Test:
 
     def test(axis: Floats, curves: Curves) -> tuple[Sequence[bool], str]:
         ratios = curves[series] / np.min([curves[name] for name in others], axis=0)
-        return list(ratios * TIE < 1), _compared(series, ratios, others[0] if len(others) == 1 else "the lowest other")
+        return list(ratios * TIE < 1), _describe_ratios(
+            series, ratios, others[0] if len(others) == 1 else "the lowest other"
+        )
 
     return test
 
@@ -83,7 +85,9 @@ def lower(series: str, *others: str) -> Test:
 def higher(series: str, *others: str) -> Test:
     def test(axis: Floats, curves: Curves) -> tuple[Sequence[bool], str]:
         ratios = curves[series] / np.max([curves[name] for name in others], axis=0)
-        return list(ratios > TIE), _compared(series, ratios, others[0] if len(others) == 1 else "the highest other")
+        return list(ratios > TIE), _describe_ratios(
+            series, ratios, others[0] if len(others) == 1 else "the highest other"
+        )
 
     return test
 
@@ -91,7 +95,7 @@ def higher(series: str, *others: str) -> Test:
 def close(series: str, other: str) -> Test:
     def test(axis: Floats, curves: Curves) -> tuple[Sequence[bool], str]:
         ratios = curves[series] / curves[other]
-        return list(np.maximum(ratios, 1 / ratios) <= ALIKE), _compared(series, ratios, other)
+        return list(np.maximum(ratios, 1 / ratios) <= ALIKE), _describe_ratios(series, ratios, other)
 
     return test
 
@@ -111,17 +115,21 @@ def _rising(values: Floats) -> bool:
     return bool(values[-1] > CLEAR_CHANGE * values[0] and np.mean(pairs) > 2 / 3)
 
 
-def _ends(curves: Curves) -> str:
-    return "; ".join(f"{name} from {_short(values[0])} to {_short(values[-1])}" for name, values in curves.items())
+def _describe_ends(curves: Curves) -> str:
+    return "; ".join(
+        f"{name} from {_format_value(values[0])} to {_format_value(values[-1])}" for name, values in curves.items()
+    )
 
 
-def _ranges(curves: Curves) -> str:
-    return "; ".join(f"{name} between {_short(v.min())} and {_short(v.max())}" for name, v in curves.items())
+def _describe_ranges(curves: Curves) -> str:
+    return "; ".join(
+        f"{name} between {_format_value(v.min())} and {_format_value(v.max())}" for name, v in curves.items()
+    )
 
 
-def _compared(series: str, ratios: Floats, other: str) -> str:
+def _describe_ratios(series: str, ratios: Floats, other: str) -> str:
     return f"{series} is at {ratios.min():.2f} to {ratios.max():.2f} times {other}"
 
 
-def _short(value: float) -> str:
+def _format_value(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"

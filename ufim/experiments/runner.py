@@ -40,7 +40,7 @@ class Outcome:
     @property
     def findings(self) -> list[Finding]:
         """Each of the paper's claims, beside what was measured."""
-        return [claim.judge(self.axis, self.curves(claim.measure)) for claim in self.experiment.claims]
+        return [claim.evaluate(self.axis, self.curves(claim.measure)) for claim in self.experiment.claims]
 
     def to_csv(self) -> str:
         text = io.StringIO()

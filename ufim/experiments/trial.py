@@ -23,7 +23,7 @@ from ufim.textbook.steps import NODES, Milestone, Projecting
 from ufim.window import Window
 
 SECONDS, ANSWER_SECONDS, MEMORY, ITEMSETS = "seconds", "seconds to answer", "peak megabytes", "itemsets"
-GLOBAL_NODES, NODES_A_CELL = "nodes in the global tree", "nodes for each cell"
+GLOBAL_NODES, NODES_PER_CELL = "nodes in the global tree", "nodes for each cell"
 MAXIMAL_SHARE, PRECISION, RECALL = "maximal share of the frequent", "precision", "recall"
 
 # Each item's value is its rank out of 100, so that a bound of s lets s% of the items pass alone.
@@ -36,7 +36,7 @@ CONSTRAINTS = {
 
 _BATCHES, _WINDOW = 10, 5
 _LIMIT = 1_000_000
-_tracing = threading.Lock()
+_tracemalloc_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -91,29 +91,29 @@ class Trial:
     progress: Progress
 
     def measure(self, wanted: set[str]) -> dict[str, float]:
-        """Time, the algorithm's own counts of work, and those of the dearer measures that are wanted."""
-        # Otherwise one trial in a few pays for a collection of everything else that the process holds.
+        """Time, the algorithm's own counts of work, and those of the costlier measures that are wanted."""
+        # Otherwise one trial in a few is charged for a garbage collection of the whole process.
         gc.freeze()
         try:
             found, measures = self._timed
         finally:
             gc.unfreeze()
-        dearer: dict[str, Callable[[], float]] = {
+        costly: dict[str, Callable[[], float]] = {
             MEMORY: self._peak_megabytes,
             GLOBAL_NODES: lambda: self._global_nodes,
-            NODES_A_CELL: lambda: self._global_nodes / max(len(self.db.item_ids), 1),
-            MAXIMAL_SHARE: lambda: len(found) / (len(self._instead("p-apriori", maximal=False)) or np.nan),
+            NODES_PER_CELL: lambda: self._global_nodes / max(len(self.db.item_ids), 1),
+            MAXIMAL_SHARE: lambda: len(found) / (len(self._mine("p-apriori", maximal=False)) or np.nan),
             PRECISION: lambda: self._against_exact.precision,
             RECALL: lambda: self._against_exact.recall,
         }
-        return {**measures, ITEMSETS: len(found), **{name: get() for name, get in dearer.items() if name in wanted}}
+        return {**measures, ITEMSETS: len(found), **{name: get() for name, get in costly.items() if name in wanted}}
 
     @cached_property
     def _timed(self) -> tuple[Itemsets, dict[str, float]]:
         # This thread's own processor time, which other programs and other visitors do not add to.
         started = time.thread_time()
         if ALGORITHMS[self.setup.algorithm].family is not Family.STREAM:
-            found = self._instead(self.setup.algorithm)
+            found = self._mine(self.setup.algorithm)
             return found, {SECONDS: time.thread_time() - started, **found.work}
         window = self._filled_window()
         asked = time.thread_time()
@@ -121,7 +121,7 @@ class Trial:
         ended = time.thread_time()
         return found, {SECONDS: ended - started, ANSWER_SECONDS: ended - asked, **window.work}
 
-    def _instead(self, algorithm: str, **changes: Any) -> Itemsets:
+    def _mine(self, algorithm: str, **changes: Any) -> Itemsets:
         return mine(self.db, algorithm=algorithm, progress=self.progress, **self.setup.keywords() | changes)
 
     def _filled_window(self) -> Window:
@@ -134,16 +134,16 @@ class Trial:
         return window
 
     def _peak_megabytes(self) -> float:
-        """From a run of its own, as tracing slows it. A process has one tracer, so visitors take turns."""
-        while not _tracing.acquire(timeout=0.1):
+        """Measured in a separate run, since tracing slows it. A process has one tracer, hence the lock."""
+        while not _tracemalloc_lock.acquire(timeout=0.1):
             self.progress(0, "Waiting for another visitor's experiment")
         try:
             tracemalloc.start()
-            self._instead(self.setup.algorithm)
+            self._mine(self.setup.algorithm)
             return tracemalloc.get_traced_memory()[1] / 1e6
         finally:
             tracemalloc.stop()
-            _tracing.release()
+            _tracemalloc_lock.release()
 
     @cached_property
     def _global_nodes(self) -> int:
@@ -158,4 +158,4 @@ class Trial:
 
     @cached_property
     def _against_exact(self) -> Comparison:
-        return compare(self._timed[0], self._instead("pmfim"))
+        return compare(self._timed[0], self._mine("pmfim"))

@@ -5,31 +5,31 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from ufim.analysis.approximation import Fate, Losses
+from ufim.analysis.approximation import Accuracy, Losses
 from ufim.figures import style
 from ufim.model.words import braces
 
 _MOST_INTERVALS = 12
-_LOOKS = {
-    Fate.EXACT: (style.GOOD, "", "circle"),
-    Fate.UNDER_COUNTED: (style.ACCENT, ".", "square"),
-    Fate.UNDECIDED: (style.WARM, "/", "diamond"),
-    Fate.MISSED: (style.BAD, "x", "x"),
+_MARKS = {
+    Accuracy.EXACT: (style.GOOD, "", "circle"),
+    Accuracy.UNDER_COUNTED: (style.ACCENT, ".", "square"),
+    Accuracy.UNDECIDED: (style.WARM, "/", "diamond"),
+    Accuracy.MISSED: (style.BAD, "x", "x"),
 }
 
 
-def fates_figure(sweep: Mapping[str, Losses], chosen: str) -> go.Figure:
+def accuracy_figure(sweep: Mapping[str, Losses], chosen: str) -> go.Figure:
     """What becomes of the window's frequent itemsets at each preMinsup, given by its label."""
     labels = [f"<b>▲ {label}</b>" if label == chosen else label for label in sweep]
     bars = [
         go.Bar(
             x=labels,
-            y=[each.count(fate) for each in sweep.values()],
-            name=fate,
+            y=[each.count(accuracy) for each in sweep.values()],
+            name=accuracy,
             marker={"color": colour, "pattern": {"shape": pattern, "fillmode": "overlay", "solidity": 0.15}},
             hovertemplate="%{y:,} %{fullData.name}<extra></extra>",
         )
-        for fate, (colour, pattern, _) in _LOOKS.items()
+        for accuracy, (colour, pattern, _) in _MARKS.items()
     ]
     return style.figure(
         bars,
@@ -43,19 +43,19 @@ def fates_figure(sweep: Mapping[str, Losses], chosen: str) -> go.Figure:
 
 def intervals_figure(losses: Losses) -> go.Figure:
     """The itemsets that fare worst: the interval that UF-streaming gives each, and its true support."""
-    truth, rank = losses.truth, {fate: -at for at, fate in enumerate(Fate)}
-    rows = sorted(range(len(truth)), key=lambda row: (rank[losses.fates[row]], -row))[:_MOST_INTERVALS]
+    truth, rank = losses.truth, {accuracy: -at for at, accuracy in enumerate(Accuracy)}
+    rows = sorted(range(len(truth)), key=lambda row: (rank[losses.accuracies[row]], -row))[:_MOST_INTERVALS]
     known = [(at, row) for at, row in enumerate(rows) if not np.isnan(losses.lower[row])]
     spans = style.segments([((losses.lower[row], at), (losses.upper[row], at)) for at, row in known], style.LINE, 9)
     traces = [spans]
-    for fate, (colour, _, symbol) in _LOOKS.items():
-        chosen = [(at, row) for at, row in enumerate(rows) if losses.fates[row] is fate]
+    for accuracy, (colour, _, symbol) in _MARKS.items():
+        chosen = [(at, row) for at, row in enumerate(rows) if losses.accuracies[row] is accuracy]
         traces.append(
             go.Scatter(
                 x=[truth.expected_support[row] for _, row in chosen],
                 y=[at for at, _ in chosen],
                 mode="markers",
-                name=fate,
+                name=accuracy,
                 marker={"color": colour, "symbol": symbol, "size": 11},
                 hovertext=[style.hover(truth[row], truth.expected_support[row], "true support") for _, row in chosen],
                 hoverinfo="text",

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ufim.analysis.bounds import meeting, sweep
-from ufim.analysis.pruning import Fate, Trial, Visit
+from ufim.analysis.bounds import satisfying, sweep
+from ufim.analysis.pruning import StrategyRun, Visit, VisitStatus
 from ufim.figures import style
 from ufim.figures.lattice import Mark, Node, lattice
 from ufim.model.arrays import Floats, Mask
@@ -21,11 +21,11 @@ _MOST_POINTS = 600
 _MOST_NAMED = 24
 _SPAN_FOR_LOGARITHM = 50
 _VALID, _INVALID = Mark("Valid", style.GOOD), Mark("Invalid", style.BAD, "x")
-_FATES = {
-    Fate.KEPT: Mark(Fate.KEPT.value, style.GOOD),
-    Fate.INFREQUENT: Mark(Fate.INFREQUENT.value, style.WARM, "triangle-down"),
-    Fate.INVALID: Mark(Fate.INVALID.value, style.BAD, "x"),
-    Fate.UNVISITED: Mark(Fate.UNVISITED.value, style.MUTED, "circle-open"),
+_STATUS_MARKS = {
+    VisitStatus.KEPT: Mark(VisitStatus.KEPT.value, style.GOOD),
+    VisitStatus.INFREQUENT: Mark(VisitStatus.INFREQUENT.value, style.WARM, "triangle-down"),
+    VisitStatus.INVALID: Mark(VisitStatus.INVALID.value, style.BAD, "x"),
+    VisitStatus.UNVISITED: Mark(VisitStatus.UNVISITED.value, style.MUTED, "circle-open"),
 }
 
 
@@ -38,9 +38,9 @@ def order_figure(task: Task, constraint: Constraint, *, height: int = 230) -> go
     order = order[np.unique(np.linspace(0, total - 1, min(total, _MOST_POINTS)).astype(int))]
     values, names = db.attributes[constraint.attribute][order], db.names_of(order)
     budget = constraint.budget(db.attributes)
-    hints = [f"<b>{style.plain(name)}</b><br>{number(value)}" for name, value in zip(names, values, strict=True)]
+    hovers = [f"<b>{style.plain(name)}</b><br>{number(value)}" for name, value in zip(names, values, strict=True)]
     named = len(order) <= _MOST_NAMED
-    traces = _marked(np.arange(len(order)), values, budget.costs[order] <= budget.limit, hints, 13 if named else 7)
+    traces = _marked(np.arange(len(order)), values, budget.costs[order] <= budget.limit, hovers, 13 if named else 7)
     ticks = {"tickvals": list(range(len(order))), "ticktext": [style.plain(name, 14) for name in names]}
     shown = style.shown_of(len(order), total, "frequent items")
     return style.figure(
@@ -61,7 +61,7 @@ def order_figure(task: Task, constraint: Constraint, *, height: int = 230) -> go
 def sweep_figure(frequent: Itemsets, constraint: Constraint) -> go.Figure:
     """How many of these itemsets would survive at each value of the bound."""
     bounds, counts = sweep(frequent, constraint)
-    now = int(meeting(frequent, [constraint]).sum())
+    now = int(satisfying(frequent, [constraint]).sum())
     line = go.Scatter(
         x=bounds,
         y=counts,
@@ -93,13 +93,13 @@ def aggregate_figure(frequent: Itemsets, task: Task, constraint: Constraint) -> 
     """The frequent itemsets of highest support, by aggregate and support. Valid ones meet all of the task's `where`."""
     shown = frequent.take(slice(_MOST_POINTS))
     values = constraint.values(task.db.attributes, shown.offsets, shown.item_ids)
-    hints = [
+    hovers = [
         f"{style.hover(names, support)}<br>{style.plain(constraint.label)} {number(value)}"
         for names, support, value in zip(shown, shown.expected_support, values, strict=True)
     ]
     size = 10 if len(shown) < 100 else 6
     return style.figure(
-        _marked(values, shown.expected_support, meeting(shown, task.constraints), hints, size),
+        _marked(values, shown.expected_support, satisfying(shown, task.constraints), hovers, size),
         title=style.shown_of(len(shown), len(frequent), "frequent itemsets"),
         height=235,
         showlegend=True,
@@ -110,12 +110,12 @@ def aggregate_figure(frequent: Itemsets, task: Task, constraint: Constraint) -> 
 
 
 def pruning_lattice(visits: Mapping[tuple[str, ...], Visit]) -> go.Figure:
-    """Every itemset, marked by what a search made of it."""
+    """Every itemset, marked by what a search decided about it."""
     checks = {True: "; checked", False: "; verdict known without a check", None: ""}
     nodes = [
         Node(
             names,
-            _FATES[visit.fate],
+            _STATUS_MARKS[visit.status],
             ("support never computed" if visit.support is None else f"expected support {number(visit.support)}")
             + checks[visit.checked],
         )
@@ -124,18 +124,18 @@ def pruning_lattice(visits: Mapping[tuple[str, ...], Visit]) -> go.Figure:
     return lattice(nodes, height=470, title=counted(len(nodes), "itemset"))
 
 
-def strategies_figure(trials: Sequence[Trial]) -> go.Figure:
+def strategies_figure(runs: Sequence[StrategyRun]) -> go.Figure:
     """A panel of bars for each measure of work, and one for time."""
     measures: dict[str, list[float]] = {
-        label: [trial.found.work[label] for trial in trials] for label in (CHECKS, SUPPORTS, TREES)
+        label: [each.found.work[label] for each in runs] for label in (CHECKS, SUPPORTS, TREES)
     }
-    measures["milliseconds"] = [1000 * trial.seconds for trial in trials]
+    measures["milliseconds"] = [1000 * each.seconds for each in runs]
     traces = []
     axes: dict[str, Any] = {}
     for panel, (label, values) in enumerate(measures.items(), 1):
         bars = go.Bar(
             x=values,
-            y=[trial.strategy for trial in trials],
+            y=[each.strategy for each in runs],
             xaxis=f"x{panel}",
             orientation="h",
             marker_color=style.ACCENT,
@@ -156,11 +156,11 @@ def strategies_figure(trials: Sequence[Trial]) -> go.Figure:
             "automargin": True,
         }
     axes["xaxis"] = axes.pop("xaxis1")
-    upright = {"autorange": "reversed", "showgrid": False, "ticksuffix": "  "}
-    return style.figure(traces, height=300, showlegend=False, bargap=0.35, yaxis=upright, **axes)
+    y_axis = {"autorange": "reversed", "showgrid": False, "ticksuffix": "  "}
+    return style.figure(traces, height=300, showlegend=False, bargap=0.35, yaxis=y_axis, **axes)
 
 
-def _marked(x: Any, y: Floats, valid: Mask, hints: Sequence[str], size: int) -> list[go.Scatter]:
+def _marked(x: Any, y: Floats, valid: Mask, hovers: Sequence[str], size: int) -> list[go.Scatter]:
     return [
         go.Scatter(
             x=x[chosen],
@@ -168,7 +168,7 @@ def _marked(x: Any, y: Floats, valid: Mask, hints: Sequence[str], size: int) -> 
             name=mark.label,
             mode="markers",
             marker={"color": mark.colour, "symbol": mark.symbol, "size": size, "opacity": 0.8},
-            hovertext=np.array(hints, object)[chosen].tolist(),
+            hovertext=np.array(hovers, object)[chosen].tolist(),
             hoverinfo="text",
         )
         for mark, chosen in ((_INVALID, ~valid), (_VALID, valid))
@@ -176,7 +176,7 @@ def _marked(x: Any, y: Floats, valid: Mask, hints: Sequence[str], size: int) -> 
 
 
 def _value_axis(title: str, values: Floats, bound: float) -> dict[str, Any]:
-    """Logarithmic where a few large values would crush the rest into a corner."""
+    """Logarithmic where a few large values would leave the rest too close to tell apart."""
     values = np.r_[values[~np.isnan(values)], bound]
     spread = values.min() > 0 and values.max() > _SPAN_FOR_LOGARITHM * values.min()
     return {"title": {"text": style.plain(title, 40)}, **({"type": "log", "dtick": 1} if spread else {})}

@@ -21,7 +21,7 @@ _ROW_PIXELS = 21
 _KEY_PIXELS = 18
 _GAP = 7
 _NAME_IN_A_KEY = 36
-_READABLE_CUTS = (22, 17, 14)
+_NAME_WIDTHS = (22, 17, 14)
 
 
 @dataclass(frozen=True)
@@ -62,35 +62,35 @@ def result_lattice(found: Itemsets) -> go.Figure:
 
 
 def lattice(
-    nodes: Sequence[Node], *, title: str = "", height: int = 480, across: int = 140, remark: str = ""
+    nodes: Sequence[Node], *, title: str = "", height: int = 480, width_chars: int = 140, remark: str = ""
 ) -> go.Figure:
-    """These itemsets, each with its mark: from the top down where they fit in `across` characters, else sideways.
+    """These itemsets, each with its mark: top down if they fit in `width_chars` characters, else sideways.
 
-    Names that fit neither way give way to initials, with a key. `remark` is plain text to go under that.
+    Names that fit neither way are replaced by initials, with a key. `remark` is plain text to go under that.
     """
     sets = [frozenset(node.names) for node in nodes]
     contained = nx.DiGraph()
     contained.add_nodes_from(range(len(nodes)))
     contained.add_edges_from((i, j) for i, small in enumerate(sets) for j, large in enumerate(sets) if small < large)
     graph = nx.transitive_reduction(contained)
-    layers = _untangled(nodes, graph)
-    labels, key = _labels(nodes, layers, across)
+    layers = _ordered_layers(nodes, graph)
+    labels, key = _labels(nodes, layers, width_chars)
     longest = _longest(labels, layers)
     points: dict[int, tuple[float, float]]
-    if downward := all(longest * list(map(len, layers)) <= across):
-        points = {at: (_spread(n, layer), depth) for depth, layer in enumerate(layers) for n, at in enumerate(layer)}
+    if downward := all(longest * list(map(len, layers)) <= width_chars):
+        points = {at: (_centre(n, layer), depth) for depth, layer in enumerate(layers) for n, at in enumerate(layer)}
         starts = ends = points
         ranges, texts = ([0, 1], [len(layers) - 0.6, -0.3]), {at: style.plain(labels[at]) for at in points}
     else:
         # The x axis is in characters, and each column of cards gets its share of them.
-        widths = longest * (across - _GAP * (len(layers) - 1)) / longest.sum()
+        widths = longest * (width_chars - _GAP * (len(layers) - 1)) / longest.sum()
         lefts = np.cumsum(widths + _GAP) - widths - _GAP
-        places = [(at, depth, _spread(n, layer)) for depth, layer in enumerate(layers) for n, at in enumerate(layer)]
+        places = [(at, depth, _centre(n, layer)) for depth, layer in enumerate(layers) for n, at in enumerate(layer)]
         starts = {at: (lefts[depth], y) for at, depth, y in places}
         points = {at: (lefts[depth] + 1.5, y) for at, depth, y in places}
         ends = {at: (lefts[depth] + widths[depth], y) for at, depth, y in places}
         texts = {at: " " + style.plain(labels[at], max(int(widths[depth]), 4)) for at, depth, _ in places}
-        ranges = ([0, across], [1, 0])
+        ranges = ([0, width_chars], [1, 0])
         height = max(height, _ROW_PIXELS * max(map(len, layers)) + 45)
     links = [(ends[subset], starts[superset]) for subset, superset in graph.edges]
     traces = [style.segments(links, style.tint(style.MUTED, 0.35), 1)]
@@ -110,12 +110,12 @@ def lattice(
                 textposition="bottom center" if downward else "middle right",
                 marker={"symbol": mark.symbol, "color": mark.colour, "size": 15 if downward else 9},
                 hovertext=[
-                    f"<b>{style.listed(nodes[at].names)}</b><br>{style.plain(nodes[at].detail)}" for at in chosen
+                    f"<b>{style.itemset_label(nodes[at].names)}</b><br>{style.plain(nodes[at].detail)}" for at in chosen
                 ],
                 hoverinfo="text",
             )
         )
-    lines = key + [style.plain(remark, across)] * bool(remark)
+    lines = key + [style.plain(remark, width_chars)] * bool(remark)
     below = {"x": 0, "y": 0, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "top", "align": "left"}
     return style.figure(
         traces,
@@ -129,37 +129,37 @@ def lattice(
     )
 
 
-def _untangled(nodes: Sequence[Node], graph: nx.DiGraph) -> list[list[int]]:
+def _ordered_layers(nodes: Sequence[Node], graph: nx.DiGraph) -> list[list[int]]:
     """The layers, each sorted by the mean place of its nodes' subsets, so that fewer links cross."""
     by_length = sorted(range(len(nodes)), key=lambda at: len(nodes[at].names))
     layers = [list(layer) for _, layer in groupby(by_length, key=lambda at: len(nodes[at].names))]
     place: dict[int, float] = {}
     for layer in layers:
         layer.sort(key=lambda at: fmean([place[subset] for subset in graph.predecessors(at)] or [1]))
-        place |= {at: _spread(n, layer) for n, at in enumerate(layer)}
+        place |= {at: _centre(n, layer) for n, at in enumerate(layer)}
     return layers
 
 
-def _spread(position: int, layer: Sequence[int]) -> float:
+def _centre(position: int, layer: Sequence[int]) -> float:
     return (position + 0.5) / len(layer)
 
 
-def _labels(nodes: Sequence[Node], layers: list[list[int]], across: int) -> tuple[list[str], list[str]]:
+def _labels(nodes: Sequence[Node], layers: list[list[int]], width_chars: int) -> tuple[list[str], list[str]]:
     """A label for each node, and the lines of the key to any initials in them."""
 
     def fit_downward(labels: list[str]) -> bool:
-        return all(_longest(labels, layers) * list(map(len, layers)) <= across)
+        return all(_longest(labels, layers) * list(map(len, layers)) <= width_chars)
 
     items = sorted({name for node in nodes for name in node.names})
-    joint = "" if all(len(name) == 1 for name in items) else ", "
-    for width in (None, *_READABLE_CUTS):
-        cut = {name: name if len(name) <= (width or len(name)) else f"{name[:width].rstrip()}…" for name in items}
-        labels = [joint.join(map(cut.__getitem__, node.names)) or "∅" for node in nodes]
-        fit_sideways = _longest(labels, layers).sum() + _GAP * (len(layers) - 1) <= across
-        if len(set(cut.values())) == len(items) and (fit_downward(labels) or fit_sideways):
+    separator = "" if all(len(name) == 1 for name in items) else ", "
+    for width in (None, *_NAME_WIDTHS):
+        shortened = {name: name if len(name) <= (width or len(name)) else f"{name[:width].rstrip()}…" for name in items}
+        labels = [separator.join(map(shortened.__getitem__, node.names)) or "∅" for node in nodes]
+        fit_sideways = _longest(labels, layers).sum() + _GAP * (len(layers) - 1) <= width_chars
+        if len(set(shortened.values())) == len(items) and (fit_downward(labels) or fit_sideways):
             return labels, []
     short = initials(items)
-    labels = [(joint and " ").join(map(short.__getitem__, node.names)) or "∅" for node in nodes]
+    labels = [(separator and " ").join(map(short.__getitem__, node.names)) or "∅" for node in nodes]
     unexplained = {name: None for name in items if short[name] != name}
     if not fit_downward(labels):  # The column of single items has room to be their key.
         for at, node in enumerate(nodes):
@@ -172,7 +172,7 @@ def _labels(nodes: Sequence[Node], layers: list[list[int]], across: int) -> tupl
         width = len(short[name]) + min(len(name), _NAME_IN_A_KEY) + 4
         if width > room:
             key.append("")
-            room = across
+            room = width_chars
         key[-1] += f"<b>{style.plain(short[name])}</b> {style.plain(name, _NAME_IN_A_KEY)}    "
         room -= width
     return labels, key

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from ufim.analysis.maximal import Definitions, Names, Side
+from ufim.analysis.maximal import BorderSide, DefinitionComparison, Names
 from ufim.figures import style
 from ufim.figures.distribution import distribution_figure
 from ufim.figures.lattice import Mark, Node, lattice
@@ -17,10 +17,10 @@ from ufim.model.words import braces, number
 
 _DEVIATIONS_SHOWN = 4.5
 _SIDES = {
-    Side.COVERED: Mark(Side.COVERED, style.ACCENT),
-    Side.MAXIMAL: Mark(Side.MAXIMAL, style.GOOD, "star"),
-    Side.JUST_OUTSIDE: Mark(Side.JUST_OUTSIDE, style.BAD, "x"),
-    Side.OUTSIDE: Mark(Side.OUTSIDE, style.MUTED, "circle-open"),
+    BorderSide.COVERED: Mark(BorderSide.COVERED, style.ACCENT),
+    BorderSide.MAXIMAL: Mark(BorderSide.MAXIMAL, style.GOOD, "star"),
+    BorderSide.JUST_OUTSIDE: Mark(BorderSide.JUST_OUTSIDE, style.BAD, "x"),
+    BorderSide.OUTSIDE: Mark(BorderSide.OUTSIDE, style.MUTED, "circle-open"),
 }
 
 
@@ -34,7 +34,7 @@ def support_figure(chances: Floats, whole_count: int, min_probability: float) ->
     margin = 0.6 + 0.03 * (high - low)
     figure = distribution_figure(masses, whole_count, height=490)
 
-    def upright(x: float, name: str, colour: str, dash: str) -> go.Scatter:
+    def vertical_line(x: float, name: str, colour: str, dash: str) -> go.Scatter:
         line = {"color": colour, "dash": dash, "width": 2}
         return go.Scatter(x=[x, x], y=[0, 1], yaxis="y3", mode="lines", line=line, name=name, hoverinfo="name")
 
@@ -45,9 +45,9 @@ def support_figure(chances: Floats, whole_count: int, min_probability: float) ->
         figure.add_scatter(x=x, y=y, mode="lines", line_color=style.WARM, name="Normal curve", hoverinfo="skip")
     figure.add_traces(
         [
-            upright(whole_count, f"λ = {whole_count:,}", style.BAD, "solid"),
-            upright(max(lower, 0), f"Lower bound {number(max(lower, 0))}", style.GOOD, "dash"),
-            upright(upper, f"Upper bound {number(upper)}", style.GOOD, "dot"),
+            vertical_line(whole_count, f"λ = {whole_count:,}", style.BAD, "solid"),
+            vertical_line(max(lower, 0), f"Lower bound {number(max(lower, 0))}", style.GOOD, "dash"),
+            vertical_line(upper, f"Upper bound {number(upper)}", style.GOOD, "dot"),
             *_tail_traces(tail_probabilities(masses), min_probability, low - margin, high + margin),
         ]
     )
@@ -93,10 +93,10 @@ def _tail_traces(tails: Floats, tau: float, low: float, high: float) -> list[go.
     ]
 
 
-def border_figure(held: Names, sides: Mapping[Names, Side]) -> go.Figure:
+def border_figure(fixed: Names, sides: Mapping[Names, BorderSide]) -> go.Figure:
     """The lattice of `ufim.analysis.maximal.border_around`."""
     nodes = [Node(names, _SIDES[side]) for names, side in sides.items()]
-    return lattice(nodes, height=450, across=95, remark=f"Each node also holds {braces(held)}" * bool(held))
+    return lattice(nodes, height=450, width_chars=95, remark=f"Each node also holds {braces(fixed)}" * bool(fixed))
 
 
 def compression_figure(maximal: Itemsets, frequent: Itemsets) -> go.Figure:
@@ -130,7 +130,7 @@ def errors_figure(errors: Ints) -> go.Figure:
     return style.figure([bar], height=420, xaxis=xaxis, yaxis={"title": "Itemsets"})
 
 
-def definitions_figure(compared: Definitions, min_count: float, min_probability: float) -> go.Figure:
+def definitions_figure(compared: DefinitionComparison, min_count: float, min_probability: float) -> go.Figure:
     """Expected support against the probability of being frequent, with the line that each definition draws."""
     expected, probable = compared.by_expectation, compared.by_probability
     kinds: Sequence[tuple[str, np.ndarray, str, str]] = [
@@ -145,7 +145,7 @@ def definitions_figure(compared: Definitions, min_count: float, min_probability:
             mode="markers",
             name=name,
             marker={"color": colour, "symbol": symbol, "size": 9},
-            text=[style.listed(compared.names[at]) for at in np.flatnonzero(chosen)],
+            text=[style.itemset_label(compared.names[at]) for at in np.flatnonzero(chosen)],
             hovertemplate="<b>%{text}</b><br>expected support %{x:.4~g}<br>P(frequent) %{y:.4~g}<extra></extra>",
         )
         for name, chosen, colour, symbol in kinds

@@ -44,8 +44,8 @@ def _fits(links: Iterable[Link]) -> bool:
 
 def _ring(supports: Mapping[str, float], strengths: Mapping[Link, float], title: str) -> go.Figure:
     """Items sized by their supports, and curved links as thick as their strengths, in their first item's colour."""
-    names = _neighbours_together(supports, strengths)
-    points = dict(zip(names, _around(len(names)), strict=True))
+    names = _ring_order(supports, strengths)
+    points = dict(zip(names, _ring_points(len(names)), strict=True))
     strongest, largest = max(strengths.values(), default=1), max(supports.values(), default=1)
     along = np.linspace(0, 1, 15)[:, None]
     traces = []
@@ -81,7 +81,7 @@ def _ring(supports: Mapping[str, float], strengths: Mapping[Link, float], title:
     )
 
 
-def _neighbours_together(supports: Mapping[str, float], strengths: Mapping[Link, float]) -> list[str]:
+def _ring_order(supports: Mapping[str, float], strengths: Mapping[Link, float]) -> list[str]:
     graph = nx.Graph()
     graph.add_nodes_from(sorted(supports))
     graph.add_weighted_edges_from((*link, strength) for link, strength in strengths.items())
@@ -89,7 +89,7 @@ def _neighbours_together(supports: Mapping[str, float], strengths: Mapping[Link,
     return [name for group in groups for name in sorted(group, key=lambda name: (-supports[name], name))]
 
 
-def _around(count: int) -> np.ndarray:
+def _ring_points(count: int) -> np.ndarray:
     """Points down the right of a circle and up its left, evenly spaced in height so that each label has a line."""
     right, left = (1 - (2 * np.arange(side) + 1) / max(side, 1) for side in ((count + 1) // 2, count // 2))
     heights = np.r_[right, left[::-1]]

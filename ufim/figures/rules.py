@@ -68,7 +68,7 @@ def rule_graph(rules: Rules) -> go.Figure:
             marker={"size": 8, "color": style.MUTED},
             text=[f" {style.plain(', '.join(names), width)} " for names in places],
             textposition=f"middle {side}",
-            hovertext=[style.listed(names) for names in places],
+            hovertext=[style.itemset_label(names) for names in places],
             hoverinfo="text",
         )
         for at, places, side, width in ((0, left, "left", 56), (1, right, "right", 44))
@@ -84,8 +84,9 @@ def rule_graph(rules: Rules) -> go.Figure:
 
 
 def _hovers(rules: Rules) -> list[str]:
+    label = style.itemset_label
     return [
-        f"<b>{style.listed(given)}<br>→ {style.listed(then)}</b><br>confidence {confidence:.1%}, lift {lift:.3g}"
+        f"<b>{label(given)}<br>→ {label(then)}</b><br>confidence {confidence:.1%}, lift {lift:.3g}"
         for given, then, confidence, lift in zip(
             rules.antecedents, rules.consequents, rules.confidence, rules.lift, strict=True
         )

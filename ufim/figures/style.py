@@ -39,7 +39,7 @@ LEGEND_BELOW = {"x": 0, "xanchor": "left", "y": 0, "yref": "container", "yanchor
 
 
 def item_colour(name: str) -> str:
-    """An item's one colour, from its name alone. Names in a run, such as a to j or 0 to 9, all differ."""
+    """An item's one colour, from its name alone. Consecutive names, such as a to j or 0 to 9, all differ."""
     code = 0
     for letter in name:
         code = (code * 1400 + ord(letter)) % 1_000_003
@@ -67,17 +67,17 @@ def shown_of(shown: int, total: int, nouns: str) -> str:
     return f"{shown:,} of {total:,} {nouns}" if shown < total or total == 1 else f"All {total:,} {nouns}"
 
 
-def listed(names: Iterable[str]) -> str:
+def itemset_label(names: Iterable[str]) -> str:
     """An itemset for a hover label: escaped, and broken into lines."""
     return "<br>".join(map(plain, textwrap.wrap(braces(names), 60, max_lines=8, placeholder=" …}")))
 
 
 def hover(names: Iterable[str], support: float, what: str = "expected support") -> str:
-    return f"<b>{listed(names)}</b><br>{what} {number(support)}"
+    return f"<b>{itemset_label(names)}</b><br>{what} {number(support)}"
 
 
 def segments(pairs: Sequence[tuple[Any, Any]], colour: str, width: float) -> go.Scatter:
-    """Many straight lines, each between two points, as one silent trace."""
+    """Many straight lines, each between two points, as one trace without hover or legend."""
     x, y = ([value for start, end in pairs for value in (start[axis], end[axis], None)] for axis in (0, 1))
     line = {"color": colour, "width": width}
     return go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=False)
@@ -91,7 +91,7 @@ def threshold_at(value: float, axis: str) -> dict[str, Any]:
 
 
 def figure(traces: Iterable[Any] = (), *, height: int = 380, title: str = "", **layout: Any) -> go.Figure:
-    """A figure in the shared look. `title` is a quiet line above it, such as "30 of 4,812 itemsets"."""
+    """A figure in the shared look. `title` is a small grey line above it, such as "30 of 4,812 itemsets"."""
     corner = {"x": 0, "xanchor": "left", "xref": "container", "y": 1, "yanchor": "top", "pad": {"t": 6, "l": 2}}
     shared = {
         "template": {},

@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from ufim.analysis.constraint_classes import class_story
+from ufim.analysis.constraint_classes import describe_class
 from ufim.lessons.building import Building
 from ufim.lessons.frames import Frame, Lesson, Panel, Question
 from ufim.lessons.growth import growth_frames
@@ -57,10 +57,10 @@ class _Building(Building):
     def __init__(self, task: Task) -> None:
         super().__init__(task)
         self.constraint = pushed_constraint(task)
-        story = class_story(self.constraint, task.db.attributes)
+        description = describe_class(self.constraint, task.db.attributes)
         self.order_sentence = (
-            f"The constraint {self.constraint} is {story.name}. To use that, the items go in the order R: by "
-            f"{story.direction} {self.constraint.attribute} from the leaves up to the root, not by support."
+            f"The constraint {self.constraint} is {description.name}. To use that, the items go in the order R: by "
+            f"{description.direction} {self.constraint.attribute} from the leaves up to the root, not by support."
         )
 
     def beside(self, item: str) -> dict[str, str]:
@@ -87,7 +87,7 @@ class _Mining(Mining):
         super().__init__(task, picture, counts)
         self.constraint = pushed_constraint(task)
         self.kind = self.constraint.classify(task.db.attributes)
-        self.story = class_story(self.constraint, task.db.attributes)
+        self.description = describe_class(self.constraint, task.db.attributes)
         self.others = {each: Check(task, each) for each in task.constraints if each != self.constraint}
         self.verdicts: dict[Itemset, Verdict] = {}
         self.checks = self.skipped = self.spared = 0
@@ -146,7 +146,7 @@ class _Mining(Mining):
 
     def _reason(self, step: Verdict) -> str:
         name, item = written(step.itemset), step.itemset[-1]
-        along = f"The order R goes by {self.story.direction} {self.constraint.attribute}"
+        along = f"The order R goes by {self.description.direction} {self.constraint.attribute}"
         match step.reason:
             case Reason.UNDER_VALID:
                 return (
@@ -165,7 +165,7 @@ class _Mining(Mining):
             return f"Every item above {step.itemset[-1]} is invalid too, so no extension can hold a valid one."
         if self.kind is ConstraintClass.MIXED_SIGNS:
             return "Even with every item above that helps, the sum would miss the bound."
-        return self.story.why
+        return self.description.why
 
     def _check_on_output(self, step: Found) -> Iterator[Frame]:
         self.checks += 1

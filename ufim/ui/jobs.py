@@ -54,21 +54,21 @@ def run_job(slot: str, question: Hashable, work: Callable[[Progress], Result], k
     After Cancel, the enclosing `plain_errors` ends here, with an offer to start again. Call this in the page's body:
     inside a fragment or a cached function, Streamlit cannot interrupt it.
     """
-    place = st.empty()
+    placeholder = st.empty()
     if _memo("cancelled").get(slot) == question:
-        with place.container(horizontal=True, vertical_alignment="center"):
+        with placeholder.container(horizontal=True, vertical_alignment="center"):
             say("Cancelled. Change a setting, or start again.", "note")
             help = "Do the cancelled work, from its beginning."
             st.button("Start again", key=f"again-{slot}", on_click=_resume, args=(slot,), help=help)
         raise Cancelled
     _resume(slot)
     _memo("started")[slot] = question
-    bar = _Bar(place, slot)
+    bar = _ProgressBar(placeholder, slot)
     try:
         return cached(slot, question, lambda: run_in_background(work, bar.show), keep)
     finally:
         if bar.row is not None:
-            place.empty()
+            placeholder.empty()
 
 
 def is_large(db: Database) -> bool:
@@ -78,14 +78,14 @@ def is_large(db: Database) -> bool:
 
 def confirmed(slot: str, db: Database, question: Hashable, cost: str) -> bool:
     """Whether a view may start its work. On large data that takes a click for each question, so tabs open at once."""
-    place = st.empty()
+    placeholder = st.empty()
     if is_large(db) and _memo("asked").get(slot) != question:
-        with place.container(horizontal=True, vertical_alignment="center"):
+        with placeholder.container(horizontal=True, vertical_alignment="center"):
             say(f"The data is large, so this waits until you ask. {cost}", "note")
             if not st.button("Run it", type="primary", key=f"ask-{slot}", help="It can be cancelled at any time."):
                 return False
         _memo("asked")[slot] = question
-        place.empty()
+        placeholder.empty()
     return True
 
 
@@ -108,7 +108,7 @@ def with_progress(found: Itemsets, progress: Progress) -> Itemsets:
 
 
 def _memo(name: str) -> dict[Any, Any]:
-    """A part of what is kept until the visitor loads other data."""
+    """One named part of the visitor's cache, which is cleared when they load other data."""
     return session_store().setdefault("memo", {}).setdefault(name, {})
 
 
@@ -120,18 +120,18 @@ def _resume(slot: str) -> None:
     _memo("cancelled").pop(slot, None)
 
 
-class _Bar:
-    """Progress, with Cancel. Each drawing lets Streamlit stop the run."""
+class _ProgressBar:
+    """Progress, with Cancel. Streamlit can stop the script only while this draws."""
 
-    def __init__(self, place: Any, slot: str) -> None:
-        self.place, self.slot = place, slot
+    def __init__(self, placeholder: Any, slot: str) -> None:
+        self.placeholder, self.slot = placeholder, slot
         self.row: Any = None
 
     def show(self, share: float, doing: str) -> None:
         if self.row is None:
-            self.row = self.place.container(horizontal=True, vertical_alignment="center", wrap=False, border=True)
+            self.row = self.placeholder.container(horizontal=True, vertical_alignment="center", wrap=False, border=True)
             report = self.row.container(gap="xxsmall")
-            self.words, self.bar = report.empty(), report.empty()
+            self.label, self.bar = report.empty(), report.empty()
             self.row.button(
                 "Cancel",
                 icon=":material/close:",
@@ -140,5 +140,5 @@ class _Bar:
                 args=(self.slot,),
                 help="Stop this work. Your data and settings stay.",
             )
-        self.words.text(doing)
+        self.label.text(doing)
         self.bar.progress(share)

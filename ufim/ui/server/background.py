@@ -1,4 +1,4 @@
-"""Work on a thread of its own, so that a page can show progress, and stop, even while the work says nothing."""
+"""Run work on another thread, so that a page can show progress and cancel even while the work reports nothing."""
 
 from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
@@ -8,11 +8,11 @@ from ufim.model.progress import REPORT_SECONDS, Progress
 
 Result = TypeVar("Result")
 
-_QUIET_SECONDS = 0.4
+_SECONDS_BEFORE_PROGRESS = 0.4
 
 
 def run_in_background(work: Callable[[Progress], Result], show: Progress) -> Result:
-    """The work's result. Once it has proved slow, `show` is given its latest report again and again, on this thread.
+    """The work's result. If it takes long, `show` is called repeatedly with its latest report, on this thread.
 
     If `show` raises, so does this, at once. The work ends at its next report.
     """
@@ -25,12 +25,12 @@ def run_in_background(work: Callable[[Progress], Result], show: Progress) -> Res
         latest = (min(max(float(share), 0.0), 1.0), doing)
 
     thread = ThreadPoolExecutor(1, "ufim-page")
-    outcome, patience = thread.submit(work, report), _QUIET_SECONDS
+    outcome, timeout = thread.submit(work, report), _SECONDS_BEFORE_PROGRESS
     thread.shutdown(wait=False)
     try:
-        while wait([outcome], patience).not_done:
+        while wait([outcome], timeout).not_done:
             show(*latest)
-            patience = REPORT_SECONDS
+            timeout = REPORT_SECONDS
         return outcome.result()
     finally:
         abandoned = not outcome.done()

@@ -13,7 +13,7 @@ from streamlit.runtime import Runtime, get_instance
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-_SWEEP_SECONDS = 1
+_CHECK_SECONDS = 1
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
 
@@ -29,37 +29,37 @@ _visitors: dict[str, Visitor] = {}
 
 
 def session_store() -> dict[str, Any]:
-    """This visitor's own place for large things. A cache of session scope would lose them with each broken connection.
+    """Where this visitor's data and results are kept. A session-scoped cache would lose them on each reconnection.
 
-    Streamlit never lets go of the callbacks of the last session that it served, so no callback may lead to any of this.
+    Streamlit keeps the last session's callbacks alive for ever, so no callback may refer to anything in here.
     """
     context = get_script_run_ctx()
     assert context is not None, "Pages run in a session."
     return _visitors.setdefault(context.session_id, Visitor(time.monotonic())).session_store
 
 
-async def sweep() -> None:
-    if _GLIBC:  # which would give each thread an arena, and never trims the end of any but the first
+async def close_departed_forever() -> None:
+    if _GLIBC:  # By default each thread gets a malloc arena, and only the first arena shrinks.
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
     # Past its full time to live, Streamlit hides a session even from close_session.
-    patience = st.get_option("server.disconnectedSessionTTL") / 2
+    timeout = st.get_option("server.disconnectedSessionTTL") / 2
     closed = False
     while True:
-        await asyncio.sleep(_SWEEP_SECONDS)
-        closed_before, closed = closed, close_departed(get_instance(), _visitors, time.monotonic(), patience)
+        await asyncio.sleep(_CHECK_SECONDS)
+        closed_before, closed = closed, close_departed(get_instance(), _visitors, time.monotonic(), timeout)
         if closed_before and not closed:
             _return_memory()
 
 
-def close_departed(runtime: Runtime, visitors: dict[str, Visitor], now: float, patience: float) -> bool:
-    """Forget one visitor who has been gone for longer than `patience`, and say whether there was any.
+def close_departed(runtime: Runtime, visitors: dict[str, Visitor], now: float, timeout: float) -> bool:
+    """Forget one visitor who has been gone for longer than `timeout`, and say whether there was any.
 
     One at a time: two closings in a row would make Streamlit drop a file that someone else is about to download.
     """
     for key, visitor in list(visitors.items()):
         if session := runtime.get_app_session(key):
             visitor.last_seen, visitor.session = now, session
-    gone = next((key for key, visitor in list(visitors.items()) if now - visitor.last_seen > patience), None)
+    gone = next((key for key, visitor in list(visitors.items()) if now - visitor.last_seen > timeout), None)
     if gone is None:
         return False
     runtime.close_session(gone)

@@ -40,36 +40,39 @@ def inspector(found: Itemsets, picked: Sequence[str] | None, key: str) -> None:
     with plain_errors():
         keywords = found.task.query.keywords()
         question = (db, found.task.query, frozenset(names))
-        why = run_job(
+        explanation = run_job(
             f"{key}-why", question, lambda progress: explain(db, names, progress=progress, **keywords), keep=2
         )
-        say(why.sentence, "good" if why.in_result else "warning")
-        for verdict in why.verdicts:
+        say(explanation.sentence, "good" if explanation.in_result else "warning")
+        for verdict in explanation.verdicts:
             say(f"{'✓ Meets' if verdict.holds else '✗ Breaks'} {verdict.condition}: {verdict.reason}.", "quiet")
-        if len(why.rows):
-            _evidence(why, key)
+        if len(explanation.rows):
+            _details(explanation, key)
 
 
-def _evidence(why: Explanation, key: str) -> None:
-    spread, sources = st.tabs(["Support distribution", f"Its {counted(len(why.rows), 'transaction')}"])
-    threshold = None if why.task.query.top else why.task.whole_count
+def _details(explanation: Explanation, key: str) -> None:
+    distribution_tab, transactions_tab = st.tabs(
+        ["Support distribution", f"Its {counted(len(explanation.rows), 'transaction')}"]
+    )
+    threshold = None if explanation.task.query.top else explanation.task.whole_count
     figure, table = cached(
         f"{key}-evidence",
-        why,
-        lambda: (distribution_figure(why.distribution, threshold, height=235), _contributions(why)),
+        explanation,
+        lambda: (distribution_figure(explanation.distribution, threshold, height=235), _contributions(explanation)),
     )
-    with spread:
+    with distribution_tab:
         chart(figure, f"{key}-distribution")
-    with sources:
+    with transactions_tab:
         st.dataframe(table, hide_index=True, height=235, row_height=28)
 
 
-def _contributions(why: Explanation) -> Mapping[str, Any]:
-    likeliest = why.contributions(_TRANSACTIONS)
+def _contributions(explanation: Explanation) -> Mapping[str, Any]:
+    likeliest = explanation.contributions(_TRANSACTIONS)
     return {
         "Likeliest first": [each.transaction for each in likeliest],
         "Adds to the expected support": [
-            " × ".join(map(number, each.probabilities.values())) + f" = {number(each.chance)}" * (len(why.items) > 1)
+            " × ".join(map(number, each.probabilities.values()))
+            + f" = {number(each.chance)}" * (len(explanation.items) > 1)
             for each in likeliest
         ],
     }

@@ -57,8 +57,8 @@ def plain_errors(fewer: str = "Raise the threshold.") -> Iterator[None]:
     """
     try:
         yield
-    except TooManyItemsets as flood:
-        say(f"{flood.problem} That is the explorer's limit. {with_labels(fewer)}", "error")
+    except TooManyItemsets as error:
+        say(f"{error.problem} That is the explorer's limit. {with_labels(fewer)}", "error")
     except UfimError as error:
         say(with_labels(str(error)), "error")
     except Cancelled:

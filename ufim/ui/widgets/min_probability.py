@@ -13,8 +13,10 @@ _TAUS = (0.001, 0.01, *(step / 20 for step in range(1, 20)), 0.99, 0.999)
 
 def tau_slider(data: Dataset, width: Any = "stretch") -> float:
     taus = sorted({*_TAUS, data.settings.get("min_probability", 0.9)})
-    tie = bind(data.settings, "min_probability", 0.9, f"tau-{data.key}")
-    return st.select_slider("Minimum probability, τ", taus, format_func="{:g}".format, width=width, help=_HELP, **tie)
+    binding = bind(data.settings, "min_probability", 0.9, f"tau-{data.key}")
+    return st.select_slider(
+        "Minimum probability, τ", taus, format_func="{:g}".format, width=width, help=_HELP, **binding
+    )
 
 
 def minsup_and_tau(data: Dataset, toolbar: Any) -> dict[str, Any]:

@@ -15,7 +15,7 @@ _HERE = Path(__file__).parent
 
 
 def show_app(pages: Sequence[Any]) -> None:
-    """Draw the frame, and run the page that the visitor is on."""
+    """Draw the navigation, and run the page that the visitor is on."""
     logo = (_HERE / "logo.svg").read_text(encoding="utf-8")
     # Before the navigation, or the browser fetches the page's own icon from a font service.
     st.set_page_config(page_icon=logo, layout="wide")
@@ -28,7 +28,7 @@ def show_app(pages: Sequence[Any]) -> None:
 
 
 def header(title: str, summary: str) -> DeltaGenerator:
-    """A page's one-line header. Returns the room at its right end, for a few controls with collapsed labels."""
+    """A page's one-line header. Returns the container at its right end, for a few controls with collapsed labels."""
     row = st.container(horizontal=True, vertical_alignment="center")
     row.html(f'<div class="ufim-title"><h1>{escape(title)}</h1><span>{escape(summary)}</span></div>')
     return row.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center", width="content")
@@ -42,7 +42,7 @@ def chart(figure: Any, key: str) -> None:
 
 
 def show_crash(error: Exception) -> bool:
-    """Stand in for the traceback of a fault of ours, which goes to the server's terminal."""
+    """Show a message in place of the traceback of a bug, which goes to the server's terminal."""
     if isinstance(error, MemoryError):
         say("The server has too little memory for this. Raise the threshold, or use less data.", "error")
     else:

@@ -1,4 +1,4 @@
-"""The controls that put a whole question to the data: threshold, conditions and algorithm."""
+"""The controls for a whole query: threshold, conditions and algorithm."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from ufim.model.task import Task
 from ufim.samples import SAMPLES
 from ufim.textbook.registry import ALGORITHMS, able_algorithms
 from ufim.ui.state import Dataset, bind_setting
-from ufim.ui.widgets.constraint_builder import LANGUAGE, starter
+from ufim.ui.widgets.constraint_builder import LANGUAGE_HELP, default_constraint
 from ufim.ui.widgets.item_picker import item_picker
 from ufim.ui.widgets.messages import with_labels
 from ufim.ui.widgets.text import say, section
@@ -19,7 +19,7 @@ from ufim.ui.widgets.threshold import threshold_control
 _BY_THRESHOLD, _TOP = "Threshold", "Top k"
 
 
-def question_controls(data: Dataset) -> dict[str, Any]:
+def query_controls(data: Dataset) -> dict[str, Any]:
     """Draw the controls, and return the keywords of `ufim.mine` that they stand for."""
     way = st.segmented_control(
         "Find itemsets by",
@@ -29,7 +29,7 @@ def question_controls(data: Dataset) -> dict[str, Any]:
         width="stretch",
         help="A threshold finds every itemset that is frequent enough. If you don't know what threshold to pick, "
         "Top k finds the k itemsets of highest expected support.",
-        **_kept("way", data),
+        **_page_local("way", data),
     )
     with st.container():
         keywords = _top(data) if way == _TOP else _frequency(data)
@@ -40,7 +40,7 @@ def question_controls(data: Dataset) -> dict[str, Any]:
 
 def _top(data: Dataset) -> dict[str, Any]:
     help = "Single items rank highest, so set the fewest items to 2 to see combinations."
-    return {"top": st.number_input("How many itemsets", 1, 1_000_000, 50, 10, help=help, **_kept("top", data))}
+    return {"top": st.number_input("How many itemsets", 1, 1_000_000, 50, 10, help=help, **_page_local("top", data))}
 
 
 def _frequency(data: Dataset) -> dict[str, Any]:
@@ -50,7 +50,7 @@ def _frequency(data: Dataset) -> dict[str, Any]:
         "Frequent by probability",
         "min_probability" in given,
         help="Instead of asking whether the mean support reaches the threshold, ask how likely the true support is to.",
-        **_kept("by-probability", data),
+        **_page_local("by-probability", data),
     ):
         keywords["min_probability"] = st.number_input(
             "Minimum probability, τ",
@@ -65,7 +65,7 @@ def _frequency(data: Dataset) -> dict[str, Any]:
         "Maximal itemsets only",
         "maximal" in given,
         help="Leave out every itemset that is part of a longer one in the result. This makes a large result short.",
-        **_kept("maximal", data),
+        **_page_local("maximal", data),
     )
     return keywords
 
@@ -74,9 +74,11 @@ def condition_controls(data: Dataset) -> dict[str, Any]:
     attributes = data.db.attributes
     where = st.text_input(
         "Constraint",
-        placeholder=f"such as {starter(data.db, ())}" if attributes else "Needs attributes, from the Data page",
+        placeholder=f"such as {default_constraint(data.db, ())}"
+        if attributes
+        else "Needs attributes, from the Data page",
         disabled=not attributes,
-        help=LANGUAGE,
+        help=LANGUAGE_HELP,
         **bind_setting(data, "where", ""),
     )
     with st.container(horizontal=True, wrap=False):
@@ -119,12 +121,12 @@ def _algorithm(data: Dataset, keywords: dict[str, Any]) -> str:
         "Algorithm",
         able,
         help=f"The published ones really run, in plain Python. These cannot answer this question:\n\n{unable}",
-        **_kept("algorithm", data),
+        **_page_local("algorithm", data),
     )
     say(ALGORITHMS[name].summary, "quiet")
     return name
 
 
-def _kept(name: str, data: Dataset) -> dict[str, Any]:
+def _page_local(name: str, data: Dataset) -> dict[str, Any]:
     """A choice that lasts as long as the data, and that other pages do not share."""
     return {"key": f"question-{name}-{data.key}", "persist_state": "session"}

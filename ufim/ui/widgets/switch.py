@@ -1,4 +1,4 @@
-"""Controls that do without a label, to leave the height to a lesson, and still have their help."""
+"""Controls with a hidden label, to save height, and with their help still shown."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,7 +15,7 @@ def with_help(toolbar: Any, help: str, width: Any = "content") -> Any:
 
 
 def switch(toolbar: Any, label: str, meanings: Mapping[str, str], key: str) -> str:
-    """One of a few choices, the first to begin with, kept from page to page. Its help says what each one means."""
+    """One of a few choices, the first by default, kept from page to page. Its help says what each one means."""
     help = "\n".join(f"- **{name}**: {meaning}" for name, meaning in meanings.items())
     chosen: str = with_help(toolbar, help).segmented_control(
         label,
@@ -30,7 +30,7 @@ def switch(toolbar: Any, label: str, meanings: Mapping[str, str], key: str) -> s
 
 
 def view_switch(page: str, meanings: Mapping[str, str]) -> tuple[str, Any]:
-    """The row under a page's header. Returns the chosen view, and the room beside the switch for its controls."""
+    """The row under a page's header. Returns the chosen view, and the container beside the switch for its controls."""
     row = st.container(horizontal=True, vertical_alignment="center")
     view = switch(row, "View", meanings, f"{page}-view")
     return view, row.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center")

@@ -1,4 +1,4 @@
-"""Text that stays text. Streamlit's own boxes read Markdown, so no name, path or message of a user's goes in them."""
+"""Literal text. Streamlit's own boxes interpret Markdown, so users' names, paths and messages never go in them."""
 
 from collections.abc import Mapping
 from html import escape

@@ -22,7 +22,7 @@ def threshold_control(data: Dataset, *, total: float | None = None, slider: bool
     """
     settings, total, count = data.settings, total or data.total, data.min_count(total)
 
-    def tied(name: str, widget: str, value: float, scale: float = 1) -> dict[str, Any]:
+    def binding(name: str, widget: str, value: float, scale: float = 1) -> dict[str, Any]:
         key = f"threshold-{widget}-{data.key}"
         st.session_state[key] = value
         return {"key": key, "on_change": lambda: _set(settings, name, st.session_state[key] / scale)}
@@ -33,19 +33,19 @@ def threshold_control(data: Dataset, *, total: float | None = None, slider: bool
             _stops(float(data.db.item_supports.max(initial=1)), count),
             format_func="{:,.6g}".format,
             help="Slide left for more and rarer itemsets, right for fewer. The boxes below take any value.",
-            **tied("min_count", "slider", count),
+            **binding("min_count", "slider", count),
         )
     with st.container(horizontal=True, wrap=False):
-        count_box = tied("min_count", "count", count)
+        count_box = binding("min_count", "count", count)
         st.number_input("Minimum count", 0.0, step=_step(count), format="%g", help=_COUNT_HELP, **count_box)
         percent = float(f"{100 * count / total:.4g}")
-        share_box = tied("min_support", "share", percent, 100)
+        share_box = binding("min_support", "share", percent, 100)
         st.number_input("Share, %", 0.0, step=_step(percent), format="%g", help=_SHARE_HELP, **share_box)
     return {"min_support": settings["min_support"]} if settings.get("min_support") else {"min_count": count}
 
 
 def minsup(data: Dataset, toolbar: Any) -> float:
-    """The threshold in transactions. Its control folds into a button, to leave the height to the lesson."""
+    """The threshold in transactions. Its control is in a popover, to save height."""
     help = "The threshold: an itemset is frequent when its expected support reaches this many transactions."
     with toolbar.popover(f"minsup = {number(data.min_count())}", key="lesson-threshold", help=help):
         threshold_control(data, slider=True)
@@ -53,7 +53,7 @@ def minsup(data: Dataset, toolbar: Any) -> float:
 
 
 def _set(settings: dict[str, Any], name: str, value: float) -> None:
-    """A value that is no threshold leaves it as it was, and says why."""
+    """Store a threshold. An invalid one is ignored, with a message."""
     if value <= 0:
         st.toast("A threshold must be above 0, or every itemset would be frequent.")
     elif name == "min_support" and value > 1:

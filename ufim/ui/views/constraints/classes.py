@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from ufim.analysis.bounds import meeting
-from ufim.analysis.constraint_classes import class_story
+from ufim.analysis.bounds import satisfying
+from ufim.analysis.constraint_classes import describe_class
 from ufim.figures import constraints as figures
 from ufim.model.constraints import Constraint
 from ufim.model.task import Task
@@ -20,15 +20,15 @@ def classes_view(data: Dataset, task: Task, focus: Constraint) -> None:
     if frequent is not None and not len(frequent):
         show_notes(frequent)
     for at, constraint in enumerate(task.constraints):
-        story = class_story(constraint, task.db.attributes)
+        description = describe_class(constraint, task.db.attributes)
         with st.container(border=True):
             words, plot = st.columns([1, 1.3], gap="medium")
             with words:
-                facts({f"is {story.name}": str(constraint)})
-                say(f"{story.meaning} {story.why}")
-                say(f"The order R goes by {story.direction} {constraint.attribute}. {story.shortcut}")
+                facts({f"is {description.name}": str(constraint)})
+                say(f"{description.meaning} {description.why}")
+                say(f"The order R goes by {description.direction} {constraint.attribute}. {description.shortcut}")
                 if frequent:
-                    kept = int(meeting(frequent, [constraint]).sum())
+                    kept = int(satisfying(frequent, [constraint]).sum())
                     say(
                         f"Selectivity {selectivity(kept, frequent)}: "
                         f"on its own, it keeps {kept:,} of {len(frequent):,} frequent itemsets.",

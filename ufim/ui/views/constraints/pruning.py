@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import streamlit as st
 
-from ufim.analysis.pruning import STRATEGIES, Fate, strategies, trials, visits
+from ufim.analysis.pruning import STRATEGIES, VisitStatus, run_strategies, strategies, visits
 from ufim.figures import constraints as figures
 from ufim.model.constraints import Constraint
 from ufim.model.task import Task
@@ -52,10 +52,10 @@ def lattice_view(data: Dataset, task: Task, focus: Constraint) -> None:
         (db, task.query, items, algorithm),
         lambda progress: visits(Task(db.over(items), task.query), algorithm, progress),
     )
-    fates = Counter(visit.fate for visit in seen.values())
+    statuses = Counter(visit.status for visit in seen.values())
     with st.container(horizontal=True, vertical_alignment="center"):
-        facts({fate.lower(): str(fates[fate]) for fate in Fate})
-        if not fates[Fate.KEPT]:
+        facts({status.lower(): str(statuses[status]) for status in VisitStatus})
+        if not statuses[VisitStatus.KEPT]:
             say("Lower minsup, loosen the constraint, or pick other items.", "note")
     chart(figures.pruning_lattice(seen), "lattice")
 
@@ -63,8 +63,8 @@ def lattice_view(data: Dataset, task: Task, focus: Constraint) -> None:
 def strategies_view(data: Dataset, task: Task, focus: Constraint) -> None:
     if not confirmed("trials", task.db, task.query, "Each strategy runs in plain Python, which can take minutes."):
         return
-    results = run_job("constraints-trials", (task.db, task.query), lambda progress: trials(task, progress))
-    sizes = " or ".join(counted(size, "itemset") for size in {len(trial.found) for trial in results})
+    results = run_job("constraints-trials", (task.db, task.query), lambda progress: run_strategies(task, progress))
+    sizes = " or ".join(counted(size, "itemset") for size in {len(each.found) for each in results})
     say(f"{len(results)} published strategies, each run just now in plain Python. Each found {sizes}.")
     if not len(results[0].found):
         say("Lower minsup or loosen the constraint, to give them something to find.", "note")

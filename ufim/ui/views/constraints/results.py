@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ufim.analysis.bounds import meeting
+from ufim.analysis.bounds import satisfying
 from ufim.analysis.comparisons import Comparison, compare
 from ufim.figures import constraints as figures
 from ufim.model.constraints import Constraint
@@ -72,7 +72,7 @@ def _plots(task: Task, focus: Constraint, frequent: Itemsets | None) -> None:
         )
     elif len(frequent):
         others = tuple(each for each in task.constraints if each != focus)
-        rest = cached("constraints-rest", (frequent, others), lambda: frequent.take(meeting(frequent, others)))
+        rest = cached("constraints-rest", (frequent, others), lambda: frequent.take(satisfying(frequent, others)))
         left, right = st.columns(2)
         with left:
             chart(figures.sweep_figure(rest, focus), "sweep")

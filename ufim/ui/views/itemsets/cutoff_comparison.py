@@ -1,4 +1,4 @@
-"""What the uncertainty is worth: the result, beside what cutting the probabilities would have given."""
+"""The result, beside what a cutoff on the probabilities would have given."""
 
 from functools import partial
 from typing import Any
@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from ufim.analysis.comparisons import Group, certain_cut, cut_groups
-from ufim.figures.cut import cut_scatter
+from ufim.analysis.comparisons import CutoffGroup, apply_cutoff, cutoff_groups
+from ufim.figures.cutoff import cutoff_scatter
 from ufim.model.arrays import Floats, Ints
 from ufim.model.itemsets import Itemsets
 from ufim.ui.jobs import cached_mine, confirmed, run_job
@@ -34,30 +34,30 @@ def cutoff_view(keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> No
             "quiet",
         )
     help = "An item counts as surely there when its probability is at least this, and as absent otherwise."
-    cut = control.slider("Cut at", 0.05, 1.0, 0.5, 0.05, key="cut", persist_state="session", help=help)
+    cutoff = control.slider("Cut at", 0.05, 1.0, 0.5, 0.05, key="cut", persist_state="session", help=help)
     if not confirmed("cut", db, found, "It mines the data once more, after the cut."):
         return
-    cut_db = run_job("cut data", (db, cut), lambda _: certain_cut(db, cut))
-    certain = cached_mine(cut_db, keywords | {"algorithm": "auto"}, "cut")
-    measured = run_job("cut supports", (certain, found), partial(cut_groups, found, certain))
+    certain_db = run_job("cut data", (db, cutoff), lambda _: apply_cutoff(db, cutoff))
+    certain = cached_mine(certain_db, keywords | {"algorithm": "auto"}, "cut")
+    measured = run_job("cut supports", (certain, found), partial(cutoff_groups, found, certain))
     passing = {name: np.flatnonzero(chosen.passes(group[0])) for name, group in measured.items()}
     with words:
         facts({name.lower(): f"{len(rows):,}" for name, rows in passing.items()})
     if not any(map(len, passing.values())):
         return
-    groups = {name: _some(measured[name], rows, spread=name not in _MEANINGS) for name, rows in passing.items()}
+    groups = {name: _sample(measured[name], rows, spread=name not in _MEANINGS) for name, rows in passing.items()}
     plot, tables = st.columns([1, 1.15])
     with plot:
         cropped = any(len(rows) > _MOST_SHOWN for rows in passing.values())
         title = f"At most {_MOST_SHOWN} of each kind. " * cropped
-        chart(cut_scatter(groups, found.task.min_count, title), "cut-scatter")
+        chart(cutoff_scatter(groups, found.task.min_count, title), "cut-scatter")
     with tables:
         for name, meaning in _MEANINGS.items():
             section(meaning)
             _table(*groups[name])
 
 
-def _some(group: Group, rows: Ints, spread: bool) -> Group:
+def _sample(group: CutoffGroup, rows: Ints, spread: bool) -> CutoffGroup:
     """As many of these rows as can be shown: the first, or an even spread."""
     rows = rows[:: 1 + len(rows) // (_MOST_SHOWN + 1)] if spread else rows[:_MOST_SHOWN]
     return group[0].take(rows), group[1][rows], group[2][rows]

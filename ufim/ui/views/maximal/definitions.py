@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from ufim.analysis.maximal import Definitions, two_definitions
+from ufim.analysis.maximal import DefinitionComparison, compare_definitions
 from ufim.figures.maximal import definitions_figure
 from ufim.figures.style import shown_of
 from ufim.lessons.markup import against
@@ -32,7 +32,7 @@ def definitions_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
     compared = run_job(
         "maximal-definitions",
         results,
-        lambda progress: two_definitions(results[0], with_progress(results[1], progress)),
+        lambda progress: compare_definitions(results[0], with_progress(results[1], progress)),
     )
     if not compared.names:
         say("No itemset is frequent by either definition. Lower minsup.", "note")
@@ -59,7 +59,7 @@ def definitions_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
         _differences(compared, tau)
 
 
-def _differences(compared: Definitions, tau: float) -> None:
+def _differences(compared: DefinitionComparison, tau: float) -> None:
     rows = np.flatnonzero(compared.by_expectation != compared.by_probability)
     if not len(rows):
         say("The two definitions agree here. Move τ towards 0 or 1 to pull them apart.", "note")

@@ -26,7 +26,7 @@ from ufim.ui.widgets.text import facts, say, section
 
 def distribution_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
     db, count = data.db, whole_count(data.min_count())
-    with st.container():  # Always there, or all below would move up and be drawn anew on the second run.
+    with st.container():  # Drawn on every run, so that the elements below keep their positions.
         if "distribution" not in data.page_state:
             data.page_state["distribution"] = {"itemset": _first_itemset(data, count)}
     controls, body = st.columns([1, 3.1], gap="medium")
@@ -73,7 +73,7 @@ def _count_slider(data: Dataset, count: int, mean: float, deviation: float) -> N
     """λ in single steps, over the range in which the itemset's support may fall."""
     key, reach = f"lambda-{data.key}", 4 * deviation + 3 * math.sqrt(mean) + 2
 
-    settings = data.settings  # Streamlit never lets go of a callback, so it must not hold the data.
+    settings = data.settings  # Streamlit keeps callbacks alive for ever, so none may refer to the data.
 
     def keep() -> None:
         settings.pop("min_support", None)

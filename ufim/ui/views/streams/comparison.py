@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from ufim.analysis.approximation import COSTS, Fate, losses, running_costs
+from ufim.analysis.approximation import COSTS, Accuracy, losses, running_costs
 from ufim.analysis.history import Stream
-from ufim.figures.approximation import costs_figure, fates_figure, intervals_figure
+from ufim.figures.approximation import accuracy_figure, costs_figure, intervals_figure
 from ufim.model.query import Query
 from ufim.ui.jobs import confirmed, run_job
 from ufim.ui.state import Dataset
@@ -71,12 +71,12 @@ def _losses(setup: Setup, stream: Stream, query: Query, chosen: str) -> None:
     if not len(now.truth):
         say("No itemset is frequent in this window. Lower minsup, or look at another window.", "note")
         return
-    fates = {fate.lower(): f"{now.count(fate):,}" for fate in Fate}
-    facts({"truly frequent": f"{len(now.truth):,}", **fates, "itemsets in the UF-stream": f"{now.stored:,}"})
+    accuracies = {accuracy.lower(): f"{now.count(accuracy):,}" for accuracy in Accuracy}
+    facts({"truly frequent": f"{len(now.truth):,}", **accuracies, "itemsets in the UF-stream": f"{now.stored:,}"})
     left, right = st.columns(2, gap="medium")
     with left:
         section("As the threshold for each batch moves")
-        chart(fates_figure(sweep, chosen), "stream-fates")
+        chart(accuracy_figure(sweep, chosen), "stream-accuracy")
     with right:
         section(f"The itemsets that fare worst, of {len(now.truth):,}")
         chart(intervals_figure(now), "stream-intervals")

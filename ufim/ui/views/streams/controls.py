@@ -1,11 +1,11 @@
-"""The Streams page's controls. Each folds into a button, to leave the height to the player."""
+"""The Streams page's controls. Each is in a popover, to save height for the player."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
 
-from ufim.analysis.history import Stream, usual_cut
+from ufim.analysis.history import Stream, default_batching
 from ufim.lessons.limits import MAX_FRAMES
 from ufim.model.batches import PERIODS
 from ufim.model.database import Database
@@ -25,31 +25,31 @@ from ufim.window import safe_pre_minsup
 _BY_SIZE, _BY_COLUMN = "size", "batch column"
 _MULTIPLES_OF_SAFE = (0.8, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0)
 _CONDITIONS = ("where", "include", "exclude", "min_len", "max_len")
-_SHORT_STREAM, _IN_A_SHORT_WINDOW = 30, 6
+_SHORT_STREAM, _SHORT_WINDOW = 30, 6
 _ITEMSETS_AT_FIRST = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Setup:
-    """How one data set is streamed. `data` has a threshold of its own, as a window is not the whole."""
+    """How one data set is streamed. `data` has its own threshold, which applies to one window."""
 
     data: Dataset
     choices: dict[str, Any]
     typed: list[Database] = field(default_factory=list)
     """The batches that the visitor has added."""
 
-    def tie(self, name: str) -> dict[str, Any]:
+    def binding(self, name: str) -> dict[str, Any]:
         return bind(self.choices, name, self.choices[name], f"stream-{name}-{self.data.key}")
 
     @property
-    def cut(self) -> dict[str, Any]:
+    def batching(self) -> dict[str, Any]:
         """The keywords of `db.batches`."""
         by = self.choices["by"]
         return {"size": self.choices["size"]} if by == _BY_SIZE else {} if by == _BY_COLUMN else {"period": by}
 
 
 def setup_of(data: Dataset) -> Setup:
-    with st.container():  # Always there, or all below would move up and be drawn anew on the second run.
+    with st.container():  # Drawn on every run, so that the elements below keep their positions.
         if "stream" not in data.page_state:
             data.page_state["stream"] = _first_setup(data)
     setup: Setup = data.page_state["stream"]
@@ -59,23 +59,23 @@ def setup_of(data: Dataset) -> Setup:
 def _first_setup(data: Dataset) -> Setup:
     sample, is_short = SAMPLES.get(data.sample or ""), len(data.db) <= _SHORT_STREAM
     choices: dict[str, Any] = {"window": 2 if is_short else 3, "multiple": 1.0}
-    cut: dict[str, Any]
+    batching: dict[str, Any]
     if sample and sample.window:
-        cut, settings = {"period": sample.period} if sample.period else {}, dict(sample.keywords)
-        cut["size"], choices["window"] = sample.batch_size, sample.window
+        batching, settings = {"period": sample.period} if sample.period else {}, dict(sample.keywords)
+        batching["size"], choices["window"] = sample.batch_size, sample.window
         if sample.pre_min_count:
             choices["multiple"] = sample.pre_min_count * sample.window / settings["min_count"]
     else:
-        cut, settings = usual_cut(data.db), _first_threshold(data)
-    choices |= {"by": cut.get("period", _BY_SIZE if cut else _BY_COLUMN), "size": cut.get("size", 100)}
+        batching, settings = default_batching(data.db), _first_threshold(data)
+    choices |= {"by": batching.get("period", _BY_SIZE if batching else _BY_COLUMN), "size": batching.get("size", 100)}
     choices |= {"landmark": False, "decay": 1.0}
-    own = replace(
+    window_data = replace(
         data,
         settings=settings | {name: data.settings[name] for name in _CONDITIONS if name in data.settings},
         key=f"stream-{data.key}",
         page_state={},
     )
-    return Setup(own, choices)
+    return Setup(window_data, choices)
 
 
 def _first_threshold(data: Dataset) -> dict[str, float]:
@@ -84,7 +84,7 @@ def _first_threshold(data: Dataset) -> dict[str, float]:
     if data.settings.get("min_support"):
         return {"min_support": share}
     if len(data.db) <= _SHORT_STREAM:
-        return {"min_count": float(f"{share * min(len(data.db), _IN_A_SHORT_WINDOW) or 1:.1g}")}
+        return {"min_count": float(f"{share * min(len(data.db), _SHORT_WINDOW) or 1:.1g}")}
     strongest = cached_mine(data.db, {"top": _ITEMSETS_AT_FIRST}, "stream-first").support
     return {"min_support": float(f"{max([share, *strongest[-1:]]):.2g}")}
 
@@ -100,29 +100,31 @@ def stream_control(setup: Setup, toolbar: Any, *, plain: bool) -> Stream:
     with toolbar.popover(label + ", fading" * bool(decay), key="stream-window", help=help):
         ways = [_BY_SIZE, *([_BY_COLUMN, *PERIODS] if db.batch_keys is not None else [])]
         help = "Periods need a time column, which is picked on the Data page. An empty period slides the window too."
-        st.selectbox("Cut batches by", ways, help=help, **setup.tie("by"))
+        st.selectbox("Cut batches by", ways, help=help, **setup.binding("by"))
         if choices["by"] == _BY_SIZE:
-            st.number_input("Transactions in a batch", 1, help="The last batch may be shorter.", **setup.tie("size"))
+            st.number_input(
+                "Transactions in a batch", 1, help="The last batch may be shorter.", **setup.binding("size")
+            )
         help = "The papers' w. When one more batch arrives, the oldest leaves."
-        st.number_input("Batches in the window", 1, 10_000, disabled=not size, help=help, **setup.tie("window"))
+        st.number_input("Batches in the window", 1, 10_000, disabled=not size, help=help, **setup.binding("window"))
         if not plain:
             help = "A landmark window keeps every batch since the start."
-            st.toggle("Never forget", help=help, **setup.tie("landmark"))
+            st.toggle("Never forget", help=help, **setup.binding("landmark"))
             help = "Each batch weighs this many times as much as the one after it. At 1, nothing fades."
-            st.slider("Decay", 0.05, 1.0, step=0.05, help=help, **setup.tie("decay"))
+            st.slider("Decay", 0.05, 1.0, step=0.05, help=help, **setup.binding("decay"))
     _typing_box(setup, toolbar)
 
     def batches() -> tuple[Database, ...]:
-        cut = db.batches(**setup.cut, window=size)
-        if len(cut) + len(setup.typed) > MAX_FRAMES:
+        from_data = db.batches(**setup.batching, window=size)
+        if len(from_data) + len(setup.typed) > MAX_FRAMES:
             raise UfimError(
-                f"That makes {len(cut):,} batches, and this page plays up to {MAX_FRAMES:,}. Make the batches "
+                f"That makes {len(from_data):,} batches, and this page plays up to {MAX_FRAMES:,}. Make the batches "
                 "larger, or use ufim stream in a shell, which has no such limit."
             )
-        return tuple(cut)
+        return tuple(from_data)
 
     return Stream(
-        (*cached("stream-batches", (db, *setup.cut.items(), size), batches, keep=2), *setup.typed), size, decay
+        (*cached("stream-batches", (db, *setup.batching.items(), size), batches, keep=2), *setup.typed), size, decay
     )
 
 
@@ -193,7 +195,7 @@ def pre_minsup_slider(setup: Setup, query: Query, toolbar: Any) -> tuple[str, di
         format_func=lambda each: choices[each][0],
         help=help,
         width=330,
-        **setup.tie("multiple"),
+        **setup.binding("multiple"),
     )
     return choices[multiple]
 
@@ -208,8 +210,8 @@ def show_stream_equivalent(toolbar: Any, setup: Setup, stream: Stream, query: Qu
     options["decay"] = stream.decay
     python = (
         f"window = ufim.Window({', '.join(filter(None, [str(stream.size), arguments(options)]))})\n"
-        f"for batch in db.batches({arguments(setup.cut)}):\n"
+        f"for batch in db.batches({arguments(setup.batching)}):\n"
         f"    window.add(batch)\n    print(window.mine({arguments(keywords)}))"
     )
-    cut = {"batch_size": setup.cut.get("size"), "period": setup.cut.get("period"), "window": stream.size}
-    show_equivalent(toolbar, setup.data, cut | keywords | options, "stream", python)
+    batching = {"batch_size": setup.batching.get("size"), "period": setup.batching.get("period"), "window": stream.size}
+    show_equivalent(toolbar, setup.data, batching | keywords | options, "stream", python)

@@ -3,22 +3,19 @@
 import ast
 import gc
 import sys
-import threading
 import weakref
 from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
-import ufim
 from ufim.samples import SAMPLES
 from ufim.ui import jobs
 from ufim.ui.server import sessions
-from ufim.ui.server.background import run_in_background
 from ufim.ui.state import Dataset
 from ufim.ui.widgets.messages import LABELS
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 WIDGETS = {
     *("button", "download_button", "form_submit_button", "popover", "file_uploader", "checkbox", "toggle", "radio"),
     *("pills", "segmented_control", "selectbox", "multiselect", "item_picker", "slider", "select_slider"),
@@ -120,32 +117,3 @@ def test_on_large_data_a_slow_view_waits_to_be_asked(page, monkeypatch, name, vi
     app.session_state[f"{name}-view"] = view
     next(button for button in app.button if button.label == "Run it").click().run()
     assert shows_result()
-
-
-def test_silent_work_can_be_cancelled_and_ends_at_its_next_report():
-    go_on, ended, reports = threading.Event(), threading.Event(), []
-
-    def work(progress):
-        try:
-            progress(0.25, "Counting")
-            go_on.wait()
-            progress(0.5, "Counting")
-            reports.append("went on")
-        finally:
-            ended.set()
-
-    def cancel(*report):
-        reports.append(report)
-        raise InterruptedError
-
-    with pytest.raises(InterruptedError):
-        run_in_background(work, cancel)
-    go_on.set()
-    assert ended.wait(60) and reports == [(0.25, "Counting")]
-
-
-def test_watched_work_gives_its_result_or_its_refusal():
-    db = ufim.Database.from_transactions([["a"]])
-    assert run_in_background(lambda progress: len(db), print) == 1
-    with pytest.raises(ufim.UfimError, match="no item"):
-        run_in_background(lambda progress: db.ids_of(["b"]), print)

@@ -9,8 +9,6 @@ from mlxtend.frequent_patterns import association_rules, fpgrowth
 
 import ufim
 from tests import oracle, strategies
-from ufim.analysis.comparisons import certain_cut, compare
-from ufim.analysis.threshold import useful_min_count
 from ufim.samples import SAMPLES
 
 
@@ -76,56 +74,24 @@ def test_names_stay_text_in_a_notebook():
         assert "<b>" not in shown._repr_html_()
 
 
-@given(st.data(), strategies.transactions.filter(any), strategies.attributes, strategies.constraints())
-def test_explanations_agree_with_the_result(data, rows, attributes, constraints):
-    db = ufim.Database.from_transactions(rows, attributes=attributes)
-    keywords = data.draw(strategies.questions) | data.draw(strategies.conditions(rows))
-    expected = oracle.mine(rows, attributes=attributes, constraints=constraints, **keywords)
-    typed = data.draw(st.frozensets(st.sampled_from(db.items), min_size=1, max_size=3))
-    for items in (typed, *list(expected)[:1]):
-        why = ufim.explain(db, items, where=oracle.where_text(constraints), **keywords)
-        assert why.in_result == (items in expected) == ("is in the result" in why.sentence)
-        assert why.expected_support == pytest.approx(float(sum(oracle.chances(rows, items))))
+def sides(frame):
+    return set(zip(frame["antecedents"], frame["consequents"], strict=True))
+
+
+@pytest.mark.parametrize("keywords", [{}, {"max_len": 2}, {"exclude": ["tyres"]}, {"min_probability": 0.9}])
+def test_mlxtend_takes_a_result_that_holds_all_its_subsets(keywords):
+    db = SAMPLES["garage"].load()
+    found = ufim.mine(db, min_support=0.03, **keywords)
+    theirs = sides(association_rules(found.to_pandas(), min_threshold=0.317))
+    assert theirs and theirs == sides(ufim.rules(db, found, min_confidence=0.317).to_pandas())
 
 
 @pytest.mark.parametrize(
-    ("items", "keywords", "ending"),
-    [
-        ("abe", {"min_count": 1}, "is below 1, and its subset {b, e}, at 0.98, already is."),
-        ("be", {"min_count": 1}, "0.98 is below 1, although each of its subsets is frequent."),
-        ("ac", {"min_count": 1, "where": "max(price) < 60"}, "breaks max(Price) < 60: its max(Price) is 72."),
-        ("bd", {"min_count": 1, "maximal": True}, "not maximal: {a, b, d} covers it."),
-        ("d", {"top": 3}, "is number 2 of the top 3."),
-        ("b", {"top": 2}, "it comes after the last of them, {d} at 3."),
-        ("d", {"min_count": 3, "min_probability": 0.9}, "3 or more transactions, 1, reaches 0.9."),
-    ],
+    "keywords", [{"maximal": True}, {"where": "sum(price) >= 300"}, {"include": ["tyres"]}, {"min_len": 2}]
 )
-def test_the_sentence_names_the_cause(items, keywords, ending):
-    assert ufim.explain(SAMPLES["example-4.1"].load(), list(items), **keywords).sentence.endswith(ending)
-
-
-def test_the_likeliest_transactions_come_first():
-    why = ufim.explain(SAMPLES["example-3.1"].load(), ["b", "c"], min_count=1)
-    assert [(each.row, each.probabilities) for each in why.contributions()] == [
-        (0, {"b": 0.8, "c": 0.7}),
-        (2, {"b": 0.9, "c": 0.5}),
-    ]
-    assert why.distribution == pytest.approx([0.44 * 0.55, 0.56 * 0.55 + 0.44 * 0.45, 0.56 * 0.45])
-
-
-def test_a_cut_invents_and_loses_itemsets():
-    db = ufim.Database.from_transactions([{"a": 0.5, "b": 0.5, "c": 0.4}] * 10)
-    cut = compare(ufim.mine(certain_cut(db), min_count=4), ufim.mine(db, min_count=4))
-    assert (list(cut.only_left), list(cut.only_right), len(cut.shared)) == ([("a", "b")], [("c",)], 2)
-    assert cut.precision == cut.recall == 2 / 3
-
-
-@given(strategies.transactions.filter(any))
-def test_the_starting_threshold_finds_something(rows):
-    db = ufim.Database.from_transactions(rows)
-    assert len(ufim.mine(db, min_count=useful_min_count(db))) > 0
-
-
-def test_the_starting_threshold_avoids_a_flood():
-    db = ufim.Database.from_transactions([range(60)] * 2 + [[item] for item in range(10)] * 3)
-    assert len(ufim.mine(db, min_count=useful_min_count(db))) == 10
+def test_a_result_that_lacks_subsets_still_gives_the_rules_that_mlxtend_finds_in_the_whole(keywords):
+    db = SAMPLES["garage"].load()
+    found = ufim.mine(db, min_support=0.03, **keywords)
+    whole = sides(association_rules(ufim.mine(db, min_support=0.03).to_pandas(), min_threshold=0.317))
+    expected = {(left, right) for left, right in whole if left | right in found.to_dict()}
+    assert expected and expected == sides(ufim.rules(db, found, min_confidence=0.317).to_pandas())

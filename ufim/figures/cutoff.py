@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 import plotly.graph_objects as go
 
-from ufim.analysis.comparisons import Group
+from ufim.analysis.comparisons import CutoffGroup
 from ufim.figures import style
 
 _MARKS = {"In both": (style.LINE, "circle"), "Invented": (style.BAD, "triangle-up"), "Lost": (style.ACCENT, "square")}
 
 
-def cut_scatter(groups: Mapping[str, Group], min_count: float, title: str = "") -> go.Figure:
-    """The groups of `ufim.analysis.comparisons.cut_groups`, by expected support and by count after the cut."""
+def cutoff_scatter(groups: Mapping[str, CutoffGroup], min_count: float, title: str = "") -> go.Figure:
+    """The groups of `ufim.analysis.comparisons.cutoff_groups`, by expected support and by count after the cut."""
     points = [
         go.Scatter(
             x=groups[name][1],
@@ -19,7 +19,7 @@ def cut_scatter(groups: Mapping[str, Group], min_count: float, title: str = "") 
             name=name,
             mode="markers",
             marker={"color": colour, "symbol": symbol, "size": 8},
-            text=[style.listed(names) for names in groups[name][0]],
+            text=[style.itemset_label(names) for names in groups[name][0]],
             hovertemplate="<b>%{text}</b><br>expected support %{x:,.4~r}<br>after the cut %{y:,}<extra></extra>",
         )
         for name, (colour, symbol) in _MARKS.items()

@@ -60,7 +60,7 @@ def test_selectivity_is_the_share_of_items_that_pass_alone():
 )
 def test_a_verdict_follows_the_measurements(test, curves, verdict):
     curves = {name: np.array(values, float) for name, values in curves.items()}
-    assert claims.Claim("", "seconds", test).judge(np.array([1.0, 2, 4]), curves).verdict == verdict
+    assert claims.Claim("", "seconds", test).evaluate(np.array([1.0, 2, 4]), curves).verdict == verdict
 
 
 def test_raising_in_progress_cancels(db):

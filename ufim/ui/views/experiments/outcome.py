@@ -1,0 +1,54 @@
+"""An experiment's outcome: its plots, its findings, and its code and measurements to save."""
+
+from typing import Any
+
+import streamlit as st
+
+from ufim.experiments import Outcome
+from ufim.figures.experiments import measure_figure
+from ufim.ui.state import Dataset
+from ufim.ui.widgets.downloads import save_button
+from ufim.ui.widgets.equivalent_code import arguments, reading_code
+from ufim.ui.widgets.page import chart
+from ufim.ui.widgets.text import Tone, say, section
+
+_VERDICTS: dict[str, tuple[str, Tone]] = {
+    "agrees": ("✓ Agrees", "good"),
+    "partly agrees": ("≈ Partly agrees", "warning"),
+    "disagrees": ("✗ Disagrees", "error"),
+}
+
+
+def plots(outcome: Outcome) -> None:
+    measures = outcome.experiment.plots
+    for column, measure in zip(st.columns(len(measures)), measures, strict=True):
+        with column:
+            chart(measure_figure(outcome, measure), f"plot-{measure}")
+
+
+def findings(outcome: Outcome) -> None:
+    section("What the paper claims, and what was measured here")
+    for finding in outcome.findings:
+        claim, measured = st.columns([2, 3], vertical_alignment="center")
+        with claim:
+            say(finding.claim)
+        with measured:
+            words, tone = _VERDICTS[finding.verdict]
+            say(f"{words}.  {finding.evidence}", tone)
+    say(
+        f"One run of each trial, on up to {outcome.base.size:,} transactions, in seconds of processor time. The "
+        "algorithms are written in Python, so their times may rank otherwise than in the papers. Counts of work hold "
+        "in any language.",
+        "quiet",
+    )
+
+
+def export_controls(outcome: Outcome, data: Dataset | None, options: dict[str, Any]) -> None:
+    """The experiment as Python, and its measurements as a file."""
+    key = outcome.experiment.key
+    with st.popover("Python", icon=":material/code:", help="The code that runs this experiment."):
+        reading, db = (f"{reading_code(data)}\n", "db, ") if data else ("", "")
+        call = f"ufim.experiments.run({key!r}, {db}{arguments(options)})"
+        st.code(f"import ufim.experiments\n\n{reading}outcome = {call}\nprint(outcome.findings)")
+    help = "Every measure of every trial, plotted or not."
+    save_button("Download CSV", outcome.to_csv, f"{key}.csv", "experiment", help, icon=":material/download:")
