@@ -78,7 +78,7 @@ def test_the_limit_counts_valid_itemsets():
 
 
 def test_raising_in_progress_stops_the_threads():
-    db = make([range(70)], attributes={"v": dict.fromkeys(range(70), 2)})
+    db = make([range(70)], attributes={"v": dict.fromkeys(range(70), 2) | {0: -1001}})
 
     def cancel(share, doing):
         if doing.startswith("Mining"):

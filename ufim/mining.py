@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ufim.model.arrays import Floats, Ints
 from ufim.model.database import Database
+from ufim.model.feasibility import contradict
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
 from ufim.model.query import DEFAULT_LIMIT, Query
@@ -101,6 +104,8 @@ def _why_empty(task: Task) -> str:
         f"The highest item support is {supports[best]:.6g} ({supports[best] / task.db.total_weight:.2%}), "
         f'of "{task.db.items[best]}".'
     )
+    if contradict(task.budgets, np.arange(len(supports))):
+        return "No itemset of these items can meet all the conditions at once. Loosen them."
     if task.query.top is not None:
         return "No itemset that occurs is valid. Loosen the conditions."
     if task.query.restricts and supports[best] >= task.least_support:

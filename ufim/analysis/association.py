@@ -145,7 +145,7 @@ def rules(
     if not isinstance(limit, Integral) or limit < 1:
         raise UfimError(f"limit must be a whole number of 1 or more, not {limit!r}.")
     from ufim.engine import supports
-    from ufim.engine.splitting import split, too_many_rules
+    from ufim.engine.rules import split, too_many_rules
 
     exact = db is found.task.db and not found.approximate
     exact_supports = found.expected_support if exact else supports(db, found, progress)

@@ -1,10 +1,14 @@
-"""The compiled miner for real sizes. docs/architecture.md walks through it."""
+"""The miner for real sizes. docs/architecture.md has its glossary, and follows an example through it."""
 
-from ufim.engine.counting import Chances, chances, occurrences, probabilities, probabilities_from, supports
-from ufim.engine.listing import in_order
+import subprocess
+import sys
+
+from ufim.engine import tiers
+from ufim.engine.decode_results import in_order
 from ufim.engine.root import support_bounds
-from ufim.engine.searching import search
-from ufim.engine.splitting import split
+from ufim.engine.rules import split
+from ufim.engine.search import search
+from ufim.engine.supports import Chances, chances, occurrences, probabilities, probabilities_from, supports
 from ufim.model.database import Database
 from ufim.model.progress import silent
 from ufim.model.query import Query
@@ -22,10 +26,24 @@ __all__ = [
     "support_bounds",
     "supports",
     "warm_up",
+    "warm_up_server",
 ]
 
 
 def warm_up() -> None:
-    """Compile every kernel, or load it from the cache, so that no later call waits for it."""
+    """Compile the kernels, or load them from the cache, so that no later call waits for them."""
     db = Database.from_transactions([{"a": 0.5, "b": 0.5}])
-    split(db, search(Task(db, Query(min_count=0.1, maximal=True, min_len=2))), 0.5, 10, silent)
+    with tiers.forced(interpreted=False):
+        split(db, search(Task(db, Query(min_count=0.1, maximal=True, min_len=2))), 0.5, 10, silent)
+
+
+def warm_up_server() -> None:
+    """`warm_up`, for a background thread. Another process fills the cache, as compiling would slow every page here."""
+    from ufim.engine.dfs import explore
+    from ufim.engine.native import is_cached
+
+    with tiers.warming_up():
+        if not is_cached(explore):
+            script = f"import sys; sys.path[:] = {sys.path!r}; from ufim.engine import warm_up; warm_up()"
+            subprocess.run([sys.executable, "-c", script], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        warm_up()

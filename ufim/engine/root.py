@@ -2,16 +2,20 @@
 
 import numpy as np
 
-from ufim.engine import columns, state, tails
-from ufim.engine.layout import Census, lay_columns, lay_rows
-from ufim.engine.state import Job, Table, Walker
-from ufim.engine.threads import Crew
+from ufim.engine import state, tails
+from ufim.engine.dense import padded, pair_matrix_size, suits_columns
+from ufim.engine.item_counts import ItemCounts, dense_root, sparse_root
+from ufim.engine.records import Records, Settings
+from ufim.engine.state import Job, Table, Worker
+from ufim.engine.workers import WorkerPool
 from ufim.model.arrays import Floats, Ids
+from ufim.model.feasibility import contradict
 from ufim.model.query import DEFAULT_LIMIT
 from ufim.model.task import Task
-from ufim.model.tolerances import least_reaching
+from ufim.model.tolerances import least_reaching, support_rank
 
-_MOST_ITEMSETS = 2_000_000_000  # they are sorted by 32-bit positions
+MIN_TIES = 256  # that a worker reports between two pauses
+_MAX_ITEMSETS = 2_000_000_000  # they are sorted by 32-bit positions
 _CELL_BYTES = 20  # of a sparse root
 _SCRATCH_PER_ROW = 5  # numbers that a thread writes to merge rows
 
@@ -20,61 +24,74 @@ class Root:
     """A job, and what each thread needs to start on it."""
 
     def __init__(
-        self, task: Task, census: Census, crew: Crew, least: float, top: int = 0, narrows: bool = False
+        self, task: Task, counted: ItemCounts, pool: WorkerPool, least: float, top: int = 0, narrows: bool = False
     ) -> None:
         """`least` is the threshold of expected support. With `top`, the search raises it."""
         self.settings, self.total_weight = _settings(task, least), task.db.total_weight
-        if top:  # many are found and then outdone
-            self.settings.top, self.settings.narrows = top, narrows
-            self.settings.limit = min(4 * max(task.query.limit, DEFAULT_LIMIT), _MOST_ITEMSETS)
-        self.ids = _candidates(task, census.supports, self.settings[0].least)
-        self.supports = census.supports[self.ids]
+        settings = self.settings[0]
+        if top:
+            settings.top, settings.narrows, settings.max_ties = top, narrows, max(top, MIN_TIES)
+            # Many itemsets are reported and then displaced, so the limit on reports is wider than that on results.
+            settings.limit = min(4 * max(task.query.limit, DEFAULT_LIMIT), _MAX_ITEMSETS)
+        self.ids = _candidates(task, counted.supports, settings.reject_below)
+        """For each item number, its id in the `Database`."""
+        self.n_ids = len(task.db.items)
+        self.supports = counted.supports[self.ids]
         self.longest = min(len(self.ids), int(task.db.lengths.max(initial=0)))
-        counts = census.counts.sum(axis=0, dtype=np.int64)[self.ids]
-        self.dense = columns.suits_columns(len(task.db), len(self.ids), int(counts.sum()), _CELL_BYTES)
-        self.rows = columns.padded(len(task.db) if self.dense else int(counts.max(initial=0)) + 1)
-        """The most rows of any frame."""
-        table, self.bounds = (lay_columns if self.dense else lay_rows)(census, self.ids, crew)
-        self.settings.spare_columns = _spare_columns(census.table, table) - _SCRATCH_PER_ROW * self.rows
+        counts = counted.counts.sum(axis=0, dtype=np.int64)[self.ids]
+        self.is_dense = suits_columns(len(task.db), len(self.ids), int(counts.sum()), _CELL_BYTES)
+        self.rows = padded(len(task.db) if self.is_dense else int(counts.max(initial=0)) + 1)
+        """The most rows of any node."""
+        table, self.bounds = (dense_root if self.is_dense else sparse_root)(counted, self.ids, pool)
+        settings.spare_columns = _spare_columns(counted.table, table) - _SCRATCH_PER_ROW * self.rows
         costs = np.empty((len(self.ids), len(task.budgets)))
         for place, budget in enumerate(task.budgets):
             costs[:, place] = budget.costs[self.ids]
         self.job = Job(
             self.settings,
             table,
-            costs,
+            item_ids=self.ids,
+            max_probability=_max_probabilities(task)[self.ids],
+            costs=costs,
             limits=np.array([budget.limit for budget in task.budgets], np.float64),
             cheapest=costs.min(axis=0, initial=np.finfo(float).max / 4).clip(0),
-            tickets=np.zeros(len(self.ids) + 1, np.int64),
+            last_itemset=np.zeros(self.longest, np.int64),
+            claimed=np.zeros(len(self.ids) + 1, np.int64),
             finished=np.zeros(len(self.ids), np.int64),
-            stop=crew.stop,
+            stop=pool.stop,
         )
 
-    def new_walker(self) -> Walker:
+    def new_worker(self) -> Worker:
+        """A worker that stands at the root."""
         size = len(self.ids)
-        walker = state.new_walker(self.job, self.longest, self.rows)
-        if self.dense:
-            walker.status[0].wanted_columns = self.rows + (size + 4) ** 2
-            walker = state.with_room(walker, self.settings[0])
-            walker.table.columns[: self.rows] = self.job.root.columns[self.bounds[-1] :][: self.rows]
-        frame, candidates = walker.frames[0], walker.candidates[:size]
-        frame["size"] = frame["paired"] = size
-        frame.dense, frame.in_root, frame.rows, frame.columns_end = self.dense, True, self.rows, self.rows * self.dense
-        frame.child, frame.pairs, frame.support = -1, -1, self.total_weight
-        candidates["item"], candidates["support"] = np.arange(size), self.supports
+        worker = state.new_worker(self.job, self.longest, self.rows)
+        if self.is_dense:
+            worker.status[0].wanted_columns = self.rows + pair_matrix_size(size)
+            worker = state.with_room(worker, self.settings[0])
+            worker.table.columns[: self.rows] = self.job.root.columns[self.bounds[-1] :][: self.rows]
+        node, candidates = worker.nodes[0], worker.candidates[:size]
+        node.n_candidates = node.paired = size
+        node.is_dense, node.in_root, node.rows, node.columns_end = (
+            self.is_dense,
+            True,
+            self.rows,
+            self.rows * self.is_dense,
+        )
+        node.child, node.pairs, node.support = -1, -1, self.total_weight
+        candidates["number"], candidates["support"] = np.arange(size), self.supports
         candidates["at"], candidates["end"] = self.bounds[:-1], self.bounds[1:]
-        np.cumsum(np.minimum(self.job.costs[:-1], 0), axis=0, out=walker.hopes[1:size])
-        return walker
+        np.cumsum(np.minimum(self.job.costs[:-1], 0), axis=0, out=worker.max_cost_reduction[1:size])
+        return worker
 
 
-def _settings(task: Task, least: float) -> state.Records:
-    query, settings = task.query, state.records(1, state.SETTINGS)
+def _settings(task: Task, least: float) -> Records:
+    query, settings = task.query, Settings.zeros(1)
     one = settings[0]
-    one.maximal, one.limit = query.maximal, min(query.limit, _MOST_ITEMSETS)
+    one.maximal, one.limit = query.maximal, min(query.limit, _MAX_ITEMSETS)
     one.certain = task.db.probabilities[:64].min(initial=1) == 1 and task.db.probabilities.min(initial=1) == 1
-    one.least = one.sure = least
+    one.reject_below = one.accept_from = least
     if query.min_probability is not None:
-        one.least, one.sure = support_bounds(task, bool(one.certain))
+        one.reject_below, one.accept_from = support_bounds(task, bool(one.certain))
         if not one.certain:
             one.whole_count, one.min_probability = _whole_count(task), least_reaching(query.min_probability)
     return settings
@@ -102,16 +119,28 @@ def _spare_columns(data: Table, root: Table) -> int:
     return spare_bytes // 2 // root.columns.itemsize
 
 
-def _candidates(task: Task, supports: Floats, least: float) -> Ids:
-    """The items that can be in a result, by falling support.
+def _max_probabilities(task: Task) -> Floats:
+    """Each item's highest probability; or just 1, to spare a pass, unless a budget calls for two items or more."""
+    if all(budget.costs.min(initial=0) <= budget.limit for budget in task.budgets):
+        return np.ones(len(task.db.items))
+    highest = np.zeros(len(task.db.items))
+    np.maximum.at(highest, task.db.item_ids, task.db.probabilities)
+    return highest
 
-    Where a budget needs some of a few items, those go last: the search starts from them, and ends with them.
+
+def _candidates(task: Task, supports: Floats, least: float) -> Ids:
+    """The ids of the items that can be in a result, by falling support.
+
+    If a budget can be met only with one of a few items, those go last. An item is extended only by those before it, so
+    the branches of all the other items then end at once.
     """
     ids = np.flatnonzero(supports >= least)
     for budget in task.budgets:
         costs = budget.costs[ids]
         ids = ids[np.minimum(costs, 0).sum() + np.maximum(costs, 0) <= budget.limit]
-    ids = ids[np.argsort(-supports[ids])]
+    if contradict(task.budgets, ids):
+        ids = ids[:0]
+    ids = ids[np.argsort(-support_rank(supports[ids]), kind="stable")]
     needed = [budget.costs[ids] < 0 for budget in task.budgets if budget.limit <= 0]
     helps = min(needed, key=lambda each: each @ supports[ids], default=None)
     if helps is not None and helps @ supports[ids] < supports[ids].sum() / 2:

@@ -6,138 +6,133 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ufim.model.arrays import Floats, Ints
+from ufim.engine.records import Candidate, LogEntry, MaximalSet, Member, Node, Records, Settings, Status
+from ufim.model.arrays import Floats, Ids, Ints
 
 Indices = NDArray[np.uint32]
-Records = Any
-"""A structured array, whose fields kernels reach as attributes."""
-Record = Any
 
-FIRST_ROOM = 1 << 16
-
-
-def _record(integers: str, reals: str = "") -> np.dtype:
-    return np.dtype([(name, "i8") for name in integers.split()] + [(name, "f8") for name in reals.split()])
-
-
-SETTINGS = _record("whole_count top narrows maximal certain limit spare_columns", "least sure min_probability")
-"""An itemset is infrequent below the expected support `least`, and frequent from `sure`.
-
-Between them it needs `whole_count` with `min_probability`, which is zero when mining by expected support.
-With `top`, a rising bar ends branches, and if it `narrows`, it also shortens their lists of candidates.
-A thread makes large copies of columns only while its table stays within `spare_columns` numbers.
-"""
-
-FRAME = _record(
-    "length first size paired dense in_root rows weights pairs cursor child joined "
-    "cells_end columns_end covers covers_end first_new_set",
-    "support",
-)
-"""A prefix of `length` items and its projected database.
-
-Its candidates are `size` from `first` on. A candidate is extended only by those before it, and only the first `paired`
-have any extension. A `dense` frame has columns of `rows` chances, and at `weights` and `pairs` the prefix's chance in
-each row and the support of each two candidates; a sparse one has spans. They lie in the root's table or the thread's
-own, which is in use up to `cells_end` and `columns_end`. `child` is the candidate being opened, or −1.
-"""
-
-CANDIDATE = _record("item at end", "support")
-"""An item that may extend a prefix. `at` is where its column starts, or its spans, which stop at `end`."""
-
-STATUS = _record(
-    "depth found logged logged_length bar heaped sets members "
-    "wanted_cells wanted_columns wanted_candidates wanted_log wanted_covers"
-)
-
-LOG_ENTRY = np.dtype([("level", "i4"), ("item", "i4"), ("support", "f8")])
-"""The path's item at a level changed. With a support above zero, the path up to there is a result."""
-
-MAXIMAL_SET = _record("signature first end")
-MEMBER = np.dtype([("item", "i4"), ("owner", "i4"), ("previous", "i8")])
+INITIAL_SIZE = 1 << 16
+_CACHE_LINE = 64  # bytes
 
 
 class Table(NamedTuple):
-    """Projected databases, stacked.
+    """Projected databases, stacked one on another.
 
-    A sparse one is rows of cells. Each occurrence of an item is a span: the cells before it in its row,
-    and the joint chance of the prefix and that item there. A dense one is a run of columns.
+    A sparse one is rows of cells. Each occurrence of a candidate is a span: the cells before it in its row.
+    A dense one is a run of columns.
     """
 
     items: Indices
+    """For each cell, its item, as a place among its node's candidates."""
     chances: Floats
+    """For each cell, its item's probability."""
     starts: Indices
+    """For each span, its first cell. The spans of one candidate lie side by side."""
     ends: Indices
+    """For each span, one past its last cell: the candidate's own cell."""
     joints: Floats
-    """Empty in a root without weights, where each is the chance in the cell at its span's end."""
+    """For each span, the chance of the prefix and the candidate together in that row.
+
+    Empty in a root without weights, where that is the chance in the candidate's own cell.
+    """
     columns: Floats
+    """The columns, weights and pair supports of dense nodes."""
 
 
 class Job(NamedTuple):
-    """What all threads share. Items are numbered by their place among the root's candidates."""
+    """What all workers share. Items are numbered by their place among the root's candidates."""
 
     settings: Records
+    """One `Settings`."""
     root: Table
+    """The whole database, cut down to the root's candidates."""
+    item_ids: Ids
+    """For each item, its id in the `Database`. Ids rise with names."""
+    max_probability: Floats
+    """For each item, a bound on its probability in any transaction."""
     costs: Floats
-    """Item by budget."""
+    """`costs[item, budget]`."""
     limits: Floats
+    """For each budget, the most that an itemset's costs may add up to."""
     cheapest: Floats
     """For each budget, the least that one more item adds, or zero if some item lowers it."""
-    tickets: Ints
-    """How many children of each root candidate were claimed, and last, of the root itself."""
+    last_itemset: Ints
+    """The rising ids of the top's last itemset, as of the latest pause."""
+    claimed: Ints
+    """For each item, how many of its node's children workers have claimed. The last element is the root's."""
     finished: Ints
+    """For each item, whether a worker has closed its node."""
     stop: Ints
+    """One flag, which cancels the search."""
 
 
 class Scratch(NamedTuple):
-    """Arrays that hold nothing between two nodes."""
+    """Working arrays, which hold nothing between two nodes. Here an item is a place among the parent's candidates."""
 
     supports: Floats
+    """For each item, its expected support in the spans that are being read. Otherwise zero."""
     counts: Indices
+    """For each item, its cells in those spans. Otherwise zero."""
     touched: Indices
+    """The items whose count is above zero."""
     picked: Ints
+    """The items that become the new node's candidates."""
     keys: Floats
-    renumbered: NDArray[np.int32]
+    """What items are being sorted by."""
+    renumbered: Ids
+    """For each item, its place among the new node's candidates. Otherwise −1."""
     cursors: Ints
+    """For each new candidate, where its next span goes. Sorts use it as spare room."""
     slots: Ints
+    """The rows that `dense.pack` keeps, or the hash table of `dense.merge`."""
     chances: Floats
+    """One itemset's chance in each row."""
     masses: Floats
+    """Room for `tails.exact_tail`."""
 
 
-class Covers(NamedTuple):
-    """The maximal itemsets so far. `lists` stacks, for each frame, those that hold its prefix."""
+class MaximalIndex(NamedTuple):
+    """The maximal itemsets found so far."""
 
     sets: Records
+    """A `MaximalSet` for each."""
     members: Records
+    """A `Member` for each of their items."""
     latest: Ints
-    lists: Ints
+    """For each item, its latest place in `members`, or −1."""
+    supersets: Ints
+    """For each open node in turn, the places in `sets` of those that hold its prefix."""
 
 
-class Walker(NamedTuple):
+class Worker(NamedTuple):
     """One thread's search."""
 
     status: Records
-    frames: Records
+    """One `Status`."""
+    nodes: Records
+    """The stack of open `Node`s, from the root down."""
     path: Ints
+    """The items of the current prefix, in the order in which they were added."""
     spent: Floats
-    """Path length by budget."""
+    """`spent[length, budget]`: the cost of the path's first `length` items."""
     candidates: Records
-    hopes: Floats
-    """Candidate by budget: the most that the candidates before it can take off."""
+    """The `Candidate`s of each open node in turn."""
+    max_cost_reduction: Floats
+    """`[candidate, budget]`: the sum of the negative costs of the candidates before it in its node."""
     table: Table
+    """The projected databases of the open nodes."""
     scratch: Scratch
     log: Records
+    """The results, as `LogEntry`s."""
     heap: Ints
-    covers: Covers
-
-
-def records(size: int, dtype: np.dtype) -> Records:
-    return np.zeros(size, dtype).view(np.recarray)
+    """For `top`: a min-heap of the best rank keys so far."""
+    maximal: MaximalIndex
 
 
 def aligned(size: int) -> Floats:
     """Room for columns that start on a cache line."""
     room = np.empty(size + 8)
-    skip = -room.ctypes.data % 64 // 8
+    skip = -room.ctypes.data % _CACHE_LINE // room.itemsize
     return room[skip : skip + size]
 
 
@@ -157,6 +152,7 @@ def empty_table(cells: int, columns: int, *, has_joints: bool = True) -> Table:
 
 
 def new_scratch(items: int, rows: int) -> Scratch:
+    """Scratch for so many items, and for nodes of up to so many rows."""
     items += 1
     return Scratch(
         supports=np.zeros(items),
@@ -172,54 +168,54 @@ def new_scratch(items: int, rows: int) -> Scratch:
     )
 
 
-def new_walker(job: Job, longest: int, rows: int) -> Walker:
-    """A walker with no frame yet, for itemsets of up to `longest` items in up to `rows` transactions."""
+def new_worker(job: Job, longest: int, rows: int) -> Worker:
+    """A worker with no node yet, for itemsets of up to `longest` items in up to `rows` transactions."""
     items, budgets = job.costs.shape
-    return Walker(
-        status=records(1, STATUS),
-        frames=records(longest + 2, FRAME),
+    return Worker(
+        status=Status.zeros(1),
+        nodes=Node.zeros(longest + 2),
         path=np.empty(longest + 2, np.int64),
         spent=np.zeros((longest + 2, budgets)),
-        candidates=records(items + FIRST_ROOM // 64, CANDIDATE),
-        hopes=np.zeros((items + FIRST_ROOM // 64, budgets)),
-        table=empty_table(FIRST_ROOM, 8 * FIRST_ROOM),
+        candidates=Candidate.zeros(items + INITIAL_SIZE // 64),
+        max_cost_reduction=np.zeros((items + INITIAL_SIZE // 64, budgets)),
+        table=empty_table(INITIAL_SIZE, 8 * INITIAL_SIZE),
         scratch=new_scratch(items, rows),
-        log=np.empty(4 * FIRST_ROOM, LOG_ENTRY).view(np.recarray),
+        log=np.empty(4 * INITIAL_SIZE, LogEntry.DTYPE),
         heap=np.empty(job.settings[0].top, np.int64),
-        covers=Covers(records(0, MAXIMAL_SET), records(0, MEMBER), np.full(items, -1), np.empty(0, np.int64)),
+        maximal=MaximalIndex(MaximalSet.zeros(0), Member.zeros(0), np.full(items, -1), np.empty(0, np.int64)),
     )
 
 
-def with_new_log(walker: Walker) -> Walker:
-    """The walker with an empty log, which will not refer to the full one."""
-    status = walker.status[0]
+def with_new_log(worker: Worker) -> Worker:
+    """The worker with an empty log, which will not refer to the full one."""
+    status = worker.status[0]
     wanted, status.logged, status.logged_length = status.wanted_log - status.logged, 0, 0
-    return walker._replace(log=paged(max(len(walker.log), 4 * wanted), LOG_ENTRY).view(np.recarray))
+    return worker._replace(log=paged(max(len(worker.log), 4 * wanted), LogEntry.DTYPE))
 
 
-def with_room(walker: Walker, settings: Record) -> Walker:
-    """The walker with every array but the log at least as long as its status wants."""
-    status, table, covers = walker.status[0], walker.table, walker.covers
-    frame = walker.frames[status.depth]
-    listed = frame.first + frame["size"]  # outside a kernel, `.size` is NumPy's own
-    cells = (_grown(array, status.wanted_cells, frame.cells_end) for array in table[:-1])
+def with_room(worker: Worker, settings: Settings) -> Worker:
+    """The worker with every array but the log at least as long as its status wants."""
+    status, table, index = worker.status[0], worker.table, worker.maximal
+    node = worker.nodes[status.depth]
+    listed = node.first + node.n_candidates
+    cells = (_grown(array, status.wanted_cells, node.cells_end) for array in table[:-1])
     columns = table.columns
     if status.wanted_columns > len(columns):
         # A table that nears its limit gets all its room now, since growing holds two tables at once.
         is_near = 8 * status.wanted_columns > settings.spare_columns
         columns = aligned(2 * max(status.wanted_columns, settings.spare_columns * is_near))
-        columns[: frame.columns_end] = table.columns[: frame.columns_end]
+        columns[: node.columns_end] = table.columns[: node.columns_end]
     if settings.maximal:
-        covers = covers._replace(
-            sets=_grown(covers.sets, status.sets + 1, status.sets),
-            members=_grown(covers.members, status.members + len(walker.path), status.members),
-            lists=_grown(covers.lists, status.wanted_covers, frame.covers_end),
+        index = index._replace(
+            sets=_grown(index.sets, status.sets + 1, status.sets),
+            members=_grown(index.members, status.members + len(worker.path), status.members),
+            supersets=_grown(index.supersets, status.wanted_supersets, node.supersets_end),
         )
-    return walker._replace(
+    return worker._replace(
         table=Table._make([*cells, columns]),
-        candidates=_grown(walker.candidates, status.wanted_candidates, listed),
-        hopes=_grown(walker.hopes, status.wanted_candidates, listed),
-        covers=covers,
+        candidates=_grown(worker.candidates, status.wanted_candidates, listed),
+        max_cost_reduction=_grown(worker.max_cost_reduction, status.wanted_candidates, listed),
+        maximal=index,
     )
 
 

@@ -1,6 +1,7 @@
-"""P(S >= count) without the whole distribution, where S sums Bernoulli variables with the given chances.
+"""P(S >= count) without the whole distribution, where S sums Bernoulli variables with the given `chances`.
 
 No decision rests on an estimate: a quick value comes with a proven error, and a near miss is computed in full.
+`min_probability` is τ, and `masses` is spare room for three times the chances, and forty numbers more.
 """
 
 import cmath
@@ -8,13 +9,13 @@ import math
 
 import numpy as np
 
-from ufim.engine.compiling import inlined, kernel, signed, unsigned
+from ufim.engine.jit import inlined, kernel, signed, unsigned
 from ufim.model.arrays import Floats
 
-_QUICK, _FULL = 1e-4, 1e-12
-_NEGLIGIBLE = 1e-22
-_FEW = 48
-_TERMS = 7
+_QUICK, _FULL = 1e-4, 1e-12  # the error allowed in deciding, and in reporting
+_NEGLIGIBLE = 1e-22  # times τ: a mass that can be dropped
+_FEW = 48  # up to this count, dynamic programming is quicker
+_TERMS = 7  # of the series for log φ
 
 Sums = tuple[float, float, float, float, float, float, float, float]
 
@@ -29,11 +30,13 @@ def undecided_means(count: int, min_probability: float) -> tuple[float, float]:
         least = count + 2 * below / 3 - math.sqrt(4 * below**2 / 9 + 2 * below * count)
         return max(least, min_probability * count), count
     # From a mean of `count` on, S falls short no more often than a Poisson variable (Anderson and Samuels 1967).
-    unsure, sure = float(count), count + above + math.sqrt(above**2 + 2 * above * count)
+    unsure, accept_from = float(count), count + above + math.sqrt(above**2 + 2 * above * count)
     for _ in range(6):
-        mean = (unsure + sure) / 2
-        unsure, sure = (unsure, mean) if _poisson_short(count, mean) < (1 - min_probability) * 0.999 else (mean, sure)
-    return count - 1, sure
+        mean = (unsure + accept_from) / 2
+        unsure, accept_from = (
+            (unsure, mean) if _poisson_short(count, mean) < (1 - min_probability) * 0.999 else (mean, accept_from)
+        )
+    return count - 1, accept_from
 
 
 def _poisson_short(count: int, mean: float) -> float:
@@ -44,6 +47,7 @@ def _poisson_short(count: int, mean: float) -> float:
 
 @kernel
 def power_sums(chances: Floats) -> Sums:
+    """Σp, Σp², and so on to the eighth power."""
     s1 = s2 = s3 = s4 = s5 = s6 = s7 = s8 = 0.0
     for row in range(len(chances)):
         p = chances[row]
@@ -61,19 +65,22 @@ def reaches(chances: Floats, count: int, min_probability: float, masses: Floats)
         quick = inverted_tail(chances, power_sums(chances), count, _QUICK)
         if abs(quick - min_probability) > _QUICK:
             return quick > min_probability
-    return stepped_tail(chances, count, min_probability * _NEGLIGIBLE, masses) >= min_probability
+    return exact_tail(chances, count, min_probability * _NEGLIGIBLE, masses) >= min_probability
 
 
 @kernel
 def full_tail(chances: Floats, count: int, min_probability: float, masses: Floats) -> float:
     """P(S >= count), to about eight digits or more."""
     tail = inverted_tail(chances, power_sums(chances), count, _FULL) if count > _FEW else 0.0
-    return tail if tail > 1e-4 else min(stepped_tail(chances, count, min_probability * _NEGLIGIBLE, masses), 1.0)
+    return tail if tail > 1e-4 else min(exact_tail(chances, count, min_probability * _NEGLIGIBLE, masses), 1.0)
 
 
 @kernel
-def stepped_tail(chances: Floats, count: int, negligible: float, masses: Floats) -> float:
-    """The tail by dynamic programming, four chances a step, over the values below `count` that have some mass."""
+def exact_tail(chances: Floats, count: int, negligible: float, masses: Floats) -> float:
+    """The tail by dynamic programming, four chances a step, over the values below `count` that have some mass.
+
+    A mass below `negligible` at either end is dropped.
+    """
     live = unsigned(0)
     for row in range(len(chances)):
         masses[live] = chances[row]
@@ -120,6 +127,7 @@ def inverted_tail(chances: Floats, sums: Sums, count: int, error: float) -> floa
 
     While |S − count + ½| < n, that difference's sign is a square wave, a finite sum of sines. A third of the
     error each goes to S straying further (Bernstein's bound), to the frequencies left out, and to φ's series.
+    `sums` are the chances' `power_sums`.
     """
     mean, variance = sums[0], max(sums[0] - sums[1], 0.0)
     level = math.log(6 / error)
@@ -152,8 +160,8 @@ def inverted_tail(chances: Floats, sums: Sums, count: int, error: float) -> floa
 
 
 @kernel
-def highest_reached(chances: Floats, min_probability: float, quantile: float, masses: Floats) -> int:
-    """The probabilistic support, by walking from where the normal quantile of τ puts it."""
+def probabilistic_support(chances: Floats, min_probability: float, quantile: float, masses: Floats) -> int:
+    """The highest count that S reaches with probability τ. `quantile`, the normal one of τ, gives a first guess."""
     sums = power_sums(chances)
     count = guess = signed(max(sums[0] + 0.5 - quantile * math.sqrt(max(sums[0] - sums[1], 0.0)), 0.0))
     while count > 0 and not reaches(chances, count, min_probability, masses):

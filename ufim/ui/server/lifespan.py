@@ -26,6 +26,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     import_module("pandas")  # which the first table would otherwise wait for
-    from ufim.engine import warm_up
+    from ufim.engine import warm_up_server
 
-    warm_up()
+    warm_up_server()

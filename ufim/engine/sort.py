@@ -4,15 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ufim.engine.compiling import entry, inlined, kernel, prefetch, signed, unsigned
-from ufim.engine.short_sorts import sort_pairs
+from ufim.engine.jit import entry, inlined, kernel, prefetch, signed, unsigned
+from ufim.engine.small_sorts import sort_pairs
 from ufim.model.arrays import Ids, Ints
 
-_FEW = 24
-_MOST_BITS = 11
+_FEW = 24  # so many keys are sorted directly
+_MAX_DIGIT_BITS = 11
 
 
 class Ragged(NamedTuple):
+    """Itemset i is `ids[offsets[i]:offsets[i + 1]]`."""
+
     offsets: Ints
     ids: Ids
 
@@ -20,7 +22,7 @@ class Ragged(NamedTuple):
 def sort(keys: Ints, itemsets: Ragged, n_items: int) -> tuple[Ids, Ragged]:
     """Where each itemset came from, and the sorted itemsets. It uses up the keys."""
     order, stack = np.arange(len(keys), dtype=np.int32), np.empty((len(keys) // 2 + 1, 3), np.int32)
-    spare = np.empty_like(keys), np.empty_like(order), np.empty(1 << _MOST_BITS, np.int64)
+    spare = np.empty_like(keys), np.empty_like(order), np.empty(1 << _MAX_DIGIT_BITS, np.int64)
     _sort(keys, order, itemsets, max(n_items, 1).bit_length(), stack, *spare)
     del stack, spare
     result = Ragged(np.zeros_like(itemsets.offsets), np.empty(itemsets.offsets[-1] - itemsets.offsets[0], np.int32))
@@ -32,14 +34,24 @@ def sort(keys: Ints, itemsets: Ragged, n_items: int) -> tuple[Ids, Ragged]:
 def _sort(
     keys: Ints, order: Ids, itemsets: Ragged, id_bits: int, stack: Ids, spare_keys: Ints, spare_order: Ids, counts: Ints
 ) -> None:
-    """A radix sort from the highest bits down. A stretch of equal keys gets its next few ids as new keys."""
+    """A radix sort from the highest bits down. A stretch of equal keys gets its next few ids as new keys.
+
+    Args:
+        keys: Each itemset's key. They are overwritten.
+        order: Each itemset's row in `itemsets`. This is what gets sorted.
+        id_bits: The bits that an id takes.
+        stack: Room for the stretches left to sort: start, end, and how many ids have been compared.
+        spare_keys: Room for a copy of `keys`.
+        spare_order: Room for a copy of `order`.
+        counts: Room for a count of each value of a digit.
+    """
     stack[0, 0], stack[0, 1], stack[0, 2] = 0, len(keys), 0
     height = signed(len(keys) > 1)
     while height:
         height -= 1
         start, compared = signed(stack[height, 0]), signed(stack[height, 2])
         some, rows = keys[start : stack[height, 1]], order[start : stack[height, 1]]
-        lowest, shift = _deal(some, rows, spare_keys, spare_order, counts)
+        lowest, shift = _sort_two_digits(some, rows, spare_keys, spare_order, counts)
         first = 0
         for end in range(1, len(some) + 1):
             if end == len(some) or (some[end] - lowest) >> shift != (some[first] - lowest) >> shift:
@@ -53,8 +65,11 @@ def _sort(
 
 
 @inlined
-def _deal(keys: Ints, rows: Ids, spare_keys: Ints, spare_rows: Ids, counts: Ints) -> tuple[int, int]:
-    """Sort by `(key - lowest) >> shift`, which has two digits, and return those two numbers."""
+def _sort_two_digits(keys: Ints, rows: Ids, spare_keys: Ints, spare_rows: Ids, counts: Ints) -> tuple[int, int]:
+    """Sort `keys` and `rows` by `(key - lowest) >> shift`, and return `lowest` and `shift`.
+
+    Those are chosen to leave the two highest digits in which the keys differ. The other arguments are as in `_sort`.
+    """
     if len(keys) <= _FEW:
         sort_pairs(keys, rows)
         return 0, 0
@@ -62,7 +77,7 @@ def _deal(keys: Ints, rows: Ids, spare_keys: Ints, spare_rows: Ids, counts: Ints
     for place in range(len(keys)):
         lowest, highest = min(lowest, keys[place]), max(highest, keys[place])
     bits = shift = 0
-    while bits < _MOST_BITS and 2 << bits <= len(keys):
+    while bits < _MAX_DIGIT_BITS and 2 << bits <= len(keys):
         bits += 1
     while (highest - lowest) >> shift >= 1 << 2 * bits:
         shift += 1
@@ -74,7 +89,10 @@ def _deal(keys: Ints, rows: Ids, spare_keys: Ints, spare_rows: Ids, counts: Ints
 
 @kernel
 def _scatter(keys: Ints, rows: Ids, to_keys: Ints, to_rows: Ids, lowest: int, shift: int, counts: Ints) -> None:
-    """A stable sort by one digit, which has as many values as there are counts."""
+    """Copy `keys` and `rows`, stably sorted by the lowest digit of `(key - lowest) >> shift`.
+
+    A digit has as many values as `counts` has room for.
+    """
     counts[:] = 0
     for place in range(len(keys)):
         counts[unsigned((keys[place] - lowest) >> shift & len(counts) - 1)] += 1
@@ -89,7 +107,7 @@ def _scatter(keys: Ints, rows: Ids, to_keys: Ints, to_rows: Ids, lowest: int, sh
 
 @inlined
 def _next_keys(keys: Ints, rows: Ids, itemsets: Ragged, compared: int, id_bits: int) -> bool:
-    """Returns whether any itemset had ids left."""
+    """Pack into each key the ids that follow the first `compared` of its itemset. Returns whether any had ids left."""
     any_left = False
     for place in range(len(keys)):
         first, key, shift = itemsets.offsets[rows[place]] + compared, 0, 62
@@ -103,6 +121,7 @@ def _next_keys(keys: Ints, rows: Ids, itemsets: Ragged, compared: int, id_bits: 
 
 @entry
 def _copy(itemsets: Ragged, order: Ids, target: Ragged) -> None:
+    """Copy the itemsets into `target`, in this `order`."""
     end = 0
     for place in range(len(order)):
         prefetch(itemsets.offsets, order[min(place + 16, len(order) - 1)])

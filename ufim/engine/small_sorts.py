@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ufim.engine.compiling import inlined, signed, unsigned
+from ufim.engine.jit import inlined, signed, unsigned
 from ufim.model.arrays import Floats, Ints
 
 
@@ -13,8 +13,8 @@ def sort_pairs(keys: Any, values: Any) -> None:
     while 13 * signed(gap) < len(values):
         gap = unsigned(3 * signed(gap) + 1)
     while gap:
-        for next_one in range(gap, unsigned(len(values))):
-            key, value, place = keys[next_one], values[next_one], next_one
+        for unsorted in range(gap, unsigned(len(values))):
+            key, value, place = keys[unsorted], values[unsorted], unsorted
             while place >= gap and keys[place - gap] > key:
                 keys[place], values[place] = keys[place - gap], values[place - gap]
                 place -= gap
@@ -24,7 +24,10 @@ def sort_pairs(keys: Any, values: Any) -> None:
 
 @inlined
 def sort_by_ranking(keys: Floats, values: Ints, spare: Ints) -> None:
-    """Put each value after as many as have a lower key. That takes more steps than sorting, but no branch."""
+    """Sort the `values` by putting each after as many as have a lower key. That takes more steps, but no branch.
+
+    `spare` is room for as many values. The keys stay as they are.
+    """
     for place in range(len(keys)):
         key, rank = keys[place], 0
         for other in range(len(keys)):

@@ -17,7 +17,7 @@ any_transactions = strategies.transactions | certain_transactions
 def layout(request):
     """Tiny data would always start on columns."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("ufim.engine.columns.suits_columns", lambda *sizes: request.param == "columns")
+        patch.setattr("ufim.engine.root.suits_columns", lambda *sizes: request.param == "columns")
         yield
 
 

@@ -1,13 +1,13 @@
-"""Running kernels on every core, while the caller's thread reports progress and stays free to cancel."""
+"""Running kernels on other threads, while the caller's thread reports progress and stays free to cancel."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextvars import copy_context
 from typing import Any, Self, TypeVar
 
-import numba
 import numpy as np
 
-from ufim.engine.compiling import is_compiling
+from ufim.engine.jit import INTERPRETED
 from ufim.model.progress import REPORT_SECONDS, Progress
 
 Item = TypeVar("Item")
@@ -16,21 +16,29 @@ Result = TypeVar("Result")
 _COMPILING = "Compiling the engine for this computer. This takes some seconds, and happens only once."
 
 
-class Crew:
-    """Threads for one piece of work. Leaving it, also by an exception, tells their kernels to stop."""
+class WorkerPool:
+    """Threads for one piece of work. Leaving the pool, also by an exception, tells their kernels to stop."""
 
-    def __init__(self, progress: Progress) -> None:
-        self.size: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+    def __init__(self, progress: Progress, is_interpreted: bool) -> None:
+        self.size = 1  # plain Python gains nothing from more
         self.stop = np.zeros(1, np.int64)
-        self._progress = progress
-        self._pool = ThreadPoolExecutor(self.size, "ufim-engine")
+        """A flag that long kernels watch."""
+        self._is_compiling: Callable[[], bool] = lambda: False
+        if not is_interpreted:
+            from ufim.engine import native
+
+            self.size, self._is_compiling = native.thread_count(), native.is_compiling
+        self._progress, self._is_interpreted = progress, is_interpreted
+        self._threads = ThreadPoolExecutor(self.size, "ufim-engine")
 
     def __enter__(self) -> Self:
+        self._token = INTERPRETED.set(self._is_interpreted)
         return self
 
     def __exit__(self, *exception: Any) -> None:
+        INTERPRETED.reset(self._token)
         self.stop[0] = True
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        self._threads.shutdown(wait=False, cancel_futures=True)
 
     def map(
         self,
@@ -39,13 +47,13 @@ class Crew:
         doing: str | Callable[[], tuple[float, str]],
     ) -> list[Result]:
         """`doing` is a description, or a function that gives the share done and a description."""
-        futures = [self._pool.submit(work, item) for item in items]
+        futures = [self._threads.submit(copy_context().run, work, item) for item in items]
         while pending := wait(futures, REPORT_SECONDS, "FIRST_EXCEPTION").not_done:
             for future in futures:
                 if future.done():
                     future.result()
             share, text = (1 - len(pending) / len(futures), doing) if isinstance(doing, str) else doing()
-            self._progress(share, _COMPILING if is_compiling() else text)
+            self._progress(share, _COMPILING if self._is_compiling() else text)
         return [future.result() for future in futures]
 
     def run(self, work: Callable[[], Result], doing: str) -> Result:

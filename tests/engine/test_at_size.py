@@ -1,4 +1,4 @@
-"""Data large enough to reach what tiny data does not: sparse frames, packing, merging, growth and threads."""
+"""Data large enough to reach what tiny data does not: sparse nodes, packing, merging, growth and threads."""
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -11,8 +11,8 @@ from scipy.stats import binom, poisson_binom
 
 import ufim
 from tests import oracle
-from ufim.engine import listing, supports
-from ufim.engine.sorting import sort
+from ufim.engine import decode_results, supports
+from ufim.engine.sort import sort
 from ufim.engine.tails import undecided_means
 from ufim.model.distribution import probabilistic_support, support_distribution
 from ufim.model.maximal import maximal_among
@@ -189,7 +189,7 @@ def test_results_do_not_depend_on_threads(shape, monkeypatch):
 def test_a_search_goes_on_after_its_arrays_grow(shape, monkeypatch):
     db, _, min_count = made(shape)
     maximal = ufim.mine(db, min_count=min_count, maximal=True)
-    monkeypatch.setattr("ufim.engine.state.FIRST_ROOM", 1)
+    monkeypatch.setattr("ufim.engine.state.INITIAL_SIZE", 1)
     assert_same(ufim.mine(db, min_count=min_count), frequent(shape))
     assert list(ufim.mine(db, min_count=min_count, maximal=True)) == list(maximal)
 
@@ -204,9 +204,9 @@ def test_large_columns_with_and_without_room_for_copies(shape, monkeypatch):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_a_result_of_many_piles_is_in_order(shape, monkeypatch):
-    monkeypatch.setattr("ufim.engine.piles._PILE_SIZE", 40)
-    monkeypatch.setattr("ufim.engine.listing.LARGE", 0)
+def test_a_result_of_many_buckets_is_in_order(shape, monkeypatch):
+    monkeypatch.setattr("ufim.engine.result_buckets._BUCKET_SIZE", 40)
+    monkeypatch.setattr("ufim.engine.decode_results.LARGE", 0)
     db, _, min_count = made(shape)
     found = ufim.mine(db, min_count=min_count)
     assert_same(found, frequent(shape))
@@ -215,10 +215,10 @@ def test_a_result_of_many_piles_is_in_order(shape, monkeypatch):
 
 
 @pytest.mark.parametrize(("items", "max_len"), [(11, None), (130, 2)])
-def test_ties_are_split_between_piles_by_their_names(items, max_len, monkeypatch):
-    monkeypatch.setattr("ufim.engine.piles._PILE_SIZE", 40)
+def test_ties_are_split_between_buckets_by_their_names(items, max_len, monkeypatch):
+    monkeypatch.setattr("ufim.engine.result_buckets._BUCKET_SIZE", 40)
     sizes = []
-    monkeypatch.setattr(listing, "sort", lambda keys, *rest: sizes.append(len(keys)) or sort(keys, *rest))
+    monkeypatch.setattr(decode_results, "sort", lambda keys, *rest: sizes.append(len(keys)) or sort(keys, *rest))
     found = ufim.mine(ufim.Database.from_transactions([range(items)]), min_count=1, max_len=max_len)
     assert list(found) == sorted(found, key=lambda names: (len(names), names))
     assert max(sizes) < 300 < np.bincount(found.lengths).max()
