@@ -146,7 +146,7 @@ def test_generate(shell, tmp_path):
     assert list(db) == list(ufim.generate(30, items=9, mean_length=3, seed=5))
     assert abs(db.attributes["kg"]).max() <= 2
     laid = shell("generate --over example-2.1.txt --probabilities k-valued --values 1 --to spmf")
-    assert laid.splitlines()[-1] == "a(0.5) c(0.5) d(0.5)"
+    assert laid.splitlines()[-1] == "1(0.5) 3(0.5) 4(0.5)"
 
 
 def test_stream(shell):

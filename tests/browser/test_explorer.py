@@ -12,6 +12,7 @@ import time
 
 import pytest
 
+import ufim
 from tests import oracle
 from tests.browser.driving import (
     PATIENCE_MS,
@@ -88,7 +89,7 @@ def test_cells_and_attributes_can_be_edited(visit):
     assert download(page, "data.csv").splitlines()[1:] == [b"1,a,0.25", b"1,b,0.8"]
     fill(press(page, "Attributes", "tab"), "New attribute", "price")
     press(edit_first_row(page, 12.5), "Apply changes")
-    assert download(page, "attributes.csv").splitlines() == [b"item,price", b"a,12.5", b"b,"]
+    assert download(page, "attributes.csv").splitlines() == [b"\xef\xbb\xbfitem,price", b"a,12.5", b"b,"]
 
 
 def test_from_upload_to_download(visit, tmp_path):
@@ -248,3 +249,14 @@ def test_an_experiment_can_be_cancelled_and_run_again(visit):
     fill(page, "Transactions", 100)
     expect(page.locator(".ufim-box")).to_have_count(2)
     assert len(download(page, "Download CSV").splitlines()) == 11
+
+
+def test_a_downloaded_csv_opens_rightly_in_a_spreadsheet_and_reads_back(visit):
+    rows = [{"café": 0.9, "a;=1+1;": 0.8}] * 3
+    page = upload(visit("data"), "names.json", json.dumps(rows).encode())
+    expect(page.locator(".ufim-facts")).to_contain_text("3 transactions")
+    data = download(page, "data.csv")
+    found = download(press(go_to(page, "Itemsets"), "Download"), "CSV")
+    assert list(ufim.read(data)) == rows
+    for saved in (data, found):
+        assert saved.startswith(b"\xef\xbb\xbf") and "café".encode() in saved and b";=" not in saved

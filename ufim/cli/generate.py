@@ -71,6 +71,8 @@ def generate(
         save(attribute_table(db), attributes)
     if batches and format not in ("csv", "parquet"):
         report.tell([f"{format} has no batch column. Cut the batches with --batch-size {size // batches}."])
+    if format == "spmf" and (empty := int((db.lengths == 0).sum())):
+        report.tell([f"SPMF cannot hold an empty transaction, and will skip the {empty:,} written as @EMPTY."])
     report.tell([f"Wrote {counted(len(db), 'transaction')} with synthetic {'probabilities' if over else 'items'}."])
 
 

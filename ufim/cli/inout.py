@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from ufim.cli.messages import Reporter, clear_progress
 from ufim.cli.options import Output, Reading
@@ -80,7 +80,14 @@ def emit(data: bytes, output: Output) -> None:
 
     clear_progress()
     if output.output in (None, "-"):
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
+        write_all(sys.stdout.buffer, data)
     else:
         save(data, str(output.output))
+
+
+def write_all(file: BinaryIO, data: bytes) -> None:
+    """Under PYTHONUNBUFFERED a write to a full disk stops short in silence. Only the next one raises."""
+    rest = memoryview(data)
+    while rest:
+        rest = rest[file.write(rest) :]
+    file.flush()

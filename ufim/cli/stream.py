@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Option
 
-from ufim.cli.inout import ROWS_ON_A_TERMINAL, chosen_format
+from ufim.cli.inout import ROWS_ON_A_TERMINAL, chosen_format, write_all
 from ufim.cli.messages import Reporter, clear_progress, printable
 from ufim.cli.options import File, Output, Question, Reading, share_option, text_option
 from ufim.model.words import counted
@@ -65,10 +65,9 @@ def stream(
             report.tell([*slide.batch.notes, *slide.found.notes])
             clear_progress()
             if format == "table":
-                out.write(_table(slide, None if output.to else ROWS_ON_A_TERMINAL).encode())
+                write_all(out, _table(slide, None if output.to else ROWS_ON_A_TERMINAL).encode())
             else:
-                out.write(_json(slide).encode() if format == "json" else _csv(slide))
-            out.flush()
+                write_all(out, _json(slide).encode() if format == "json" else _csv(slide))
 
 
 def _standard_input() -> io.BufferedReader:

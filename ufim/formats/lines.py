@@ -69,7 +69,7 @@ class LineParser:
             raise RowError(error.line, error.problem) from None
 
     def _parse_block(self, block: Block, dictionary: pl.Categorical) -> _Part:
-        lines = block.as_series().str.split("\n").explode().str.strip_chars()
+        lines = block.as_series().str.split("\n").explode().str.strip_chars().replace("@EMPTY", "{}")
         kept = ~lines.str.contains(NOISE)
         numbers = block.first_line + np.flatnonzero(kept.to_numpy())
         return self._part(lines.filter(kept), numbers, dictionary)

@@ -16,7 +16,7 @@ PADDING = ("", "NaN", "nan")
 
 def spmf_names(text: str) -> dict[str, str]:
     pairs = re.findall(r"^@ITEM=([^=\n]+)=(.+)$", text, re.MULTILINE) if "@" in text else []
-    return {number: tidy(name) for number, name in pairs}
+    return {number: _unquoted(tidy(name)) for number, name in pairs}
 
 
 def are_plain(tokens: pl.Series, renamed: Mapping[str, str]) -> pl.Series:

@@ -1,6 +1,5 @@
 """The transactions of a table, from text or from Parquet."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,6 +11,7 @@ import polars as pl
 from ufim.formats.blank_rows import idle_rows, is_blank
 from ufim.formats.dialects import find_dialect
 from ufim.formats.errors import LineError
+from ufim.formats.formulas import restored_text
 from ufim.formats.grids import Grid, Lines, Row
 from ufim.formats.head import HEAD_LINES
 from ufim.formats.lines import LineParser
@@ -23,9 +23,6 @@ from ufim.model.columns import Columns, choose_columns, lists_items
 from ufim.model.database import Database
 from ufim.model.frames import from_table, with_row_keys
 from ufim.model.values import RowError, tidy
-
-FORMULA = r"^'*(?:[=+@\t\r]|-[^0-9]|-.*[^0-9.])"
-"""A cell that a spreadsheet would compute. It is written with an apostrophe in front, which reading takes off."""
 
 
 class TableParser:
@@ -66,7 +63,7 @@ class TableParser:
 
 
 def cell_name(cell: str) -> str:
-    return tidy(cell[1:] if cell.startswith("'") and re.match(FORMULA, cell) else cell)
+    return tidy(restored_text(cell))
 
 
 def _transactions_among(frame: pl.DataFrame, columns: Columns) -> Mask | None:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ufim.formats.tables import FORMULA
+from ufim.formats.formulas import defused, defused_json
 from ufim.model.arrays import Ids, Ints, row_of_cell
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
@@ -23,6 +23,9 @@ FORMATS = {"csv": ".csv", "json": ".json", "parquet": ".parquet", "spmf": ".txt"
 
 _EXTENSIONS = {extension: name for name, extension in FORMATS.items()} | {".spmf": "spmf", ".pq": "parquet"}
 _BARE_NAME = re.compile(r"\w[\w.+/-]*")
+_SPMF_NUMBER = re.compile(r"0|[1-9][0-9]{0,8}")
+_SPMF_NAME = re.compile(r"""[^\s"'](?:.*\S)?""")
+"""A name that reads back from an @ITEM line without quotes."""
 _RULE_TAGS = {"support": "SUP", "confidence": "CONF", "lift": "LIFT"}
 
 
@@ -30,7 +33,7 @@ def to_bytes(result: Any, format: str, **options: Any) -> bytes:
     """Itemsets, rules or a database as the content of a file. The options go to the result's `to_polars`.
 
     >>> to_bytes(Database.from_transactions([{"a": 0.9, "whole milk": 1}]), "spmf")
-    b'a(0.9) "whole milk"(1.0)\\n'
+    b'@CONVERTED_FROM_TEXT\\n@ITEM=1=a\\n@ITEM=2=whole milk\\n1(0.9) 2(1.0)\\n'
     """
     if format not in FORMATS:
         raise UfimError(f'There is no output format "{format}". There are: {", ".join(FORMATS)}.')
@@ -46,9 +49,10 @@ def to_bytes(result: Any, format: str, **options: Any) -> bytes:
 
 def csv_bytes(frame: pl.DataFrame, header: bool = True) -> bytes:
     """A result's frame as CSV. An itemset is a JSON array, which keeps names apart and is no formula."""
-    texts = [_defused(column).alias(column.name) for column in frame if column.dtype == pl.String]
+    texts = [defused(column).alias(column.name) for column in frame if column.dtype == pl.String]
     sets = [_joined(frame[name], "[", ",", "]") for name in _set_columns(frame)]
-    return _encoded(frame.with_columns(*texts, *sets), "csv", header)
+    headings = dict(zip(frame.columns, defused(pl.Series(frame.columns)), strict=True))
+    return _encoded(frame.with_columns(*texts, *sets).rename(headings), "csv", header)
 
 
 def json_objects(frame: pl.DataFrame) -> pl.Series:
@@ -62,7 +66,7 @@ def attribute_table(db: Database) -> bytes:
     """A database's attributes as CSV, with a row for each item."""
     keys = chain(["item", "item name"], map("item {}".format, count(2)))
     key = next(name for name in keys if name not in db.attributes)
-    names, header = (_defused(pl.Series(each, dtype=pl.String)) for each in (db.items, list(db.attributes)))
+    names, header = (defused(pl.Series(each, dtype=pl.String)) for each in (db.items, list(db.attributes)))
     columns = [
         pl.Series(name, values, nan_to_null=True) for name, values in zip(header, db.attributes.values(), strict=True)
     ]
@@ -138,7 +142,7 @@ def _token(name: str) -> str:
 def _joined(sets: pl.Series, opening: str, separator: str, closing: str) -> pl.Series:
     """Each list of names as one text. In brackets it is a JSON array."""
     names = sets.explode(empty_as_null=False).unique().to_list()
-    spelled = [(_quoted if opening else _token)(name) for name in names]
+    spelled = [defused_json(_quoted(name)) if opening else _token(name) for name in names]
     quote = '"' * bool(opening)
     if any(new != f"{quote}{old}{quote}" for old, new in zip(names, spelled, strict=True)):
         sets, quote = sets.list.eval(pl.element().replace_strict(names, spelled)), ""
@@ -154,23 +158,39 @@ def _spmf(frame: pl.DataFrame) -> bytes:
     return _lines(frame.select(pl.concat_str(sides, *measures, separator=" ")).to_series()) if len(frame) else b""
 
 
-def _defused(texts: pl.Series) -> pl.Series:
-    return ("'" + texts).zip_with(texts.str.contains(FORMULA).fill_null(False), texts)
-
-
 def _database(db: Database, format: str) -> bytes:
     rows, ids, chances = _cells(db)
     if format in ("csv", "parquet"):
         return _encoded(_long_table(db, rows, ids, chances, for_spreadsheets=format == "csv"), format)
-    if format == "json":
-        names, opening, separator, closing = [f"{_quoted(name)}: " for name in db.items], "{", ", ", "},\n"
+    if format == "spmf":
+        return _spmf_database(db, rows, ids, chances)
+    keys = [f"{_quoted(name)}: " for name in db.items]
+    return _json_array(_transaction_lines(rows, ids, chances, keys, ("{", ", ", "},\n"), empty="{},\n"))
+
+
+def _spmf_database(db: Database, rows: Ints, ids: Ids, chances: pl.Series) -> bytes:
+    """SPMF takes only numbers as items, rising along each line. It skips the lines that start with @."""
+    if all(map(_SPMF_NUMBER.fullmatch, db.items)):
+        numbers, legend = [int(name) for name in db.items], []
+        order = np.lexsort((np.array([*numbers, 0])[ids], rows))
+        ids, chances = ids[order], chances.gather(order)
     else:
-        names, opening, separator, closing = [f"{_token(name)}(" for name in db.items], "", ") ", ")\n"
+        numbers = list(range(1, len(db.items) + 1))
+        names = (name if _SPMF_NAME.fullmatch(name) and name.isprintable() else _quoted(name) for name in db.items)
+        legend = ["@CONVERTED_FROM_TEXT\n", *map("@ITEM={}={}\n".format, numbers, names)]
+    keys = [f"{number}(" for number in numbers]
+    return "".join(legend).encode() + _transaction_lines(rows, ids, chances, keys, ("", ") ", ")\n"), empty="@EMPTY\n")
+
+
+def _transaction_lines(
+    rows: Ints, ids: Ids, chances: pl.Series, keys: list[str], punctuation: tuple[str, str, str], empty: str
+) -> bytes:
+    """A line for each transaction, on which each probability follows its item's key."""
+    opening, separator, closing = punctuation
     before = pl.Series(["", opening]).gather((np.diff(rows, prepend=-1) > 0).astype(np.uint32))
-    after = pl.Series([separator, closing]).gather((np.diff(rows, append=len(db)) > 0).astype(np.uint32))
-    cells = before + pl.Series([*names, None], dtype=pl.String).gather(ids) + chances.cast(pl.String) + after
-    text = _lines(cells.fill_null("{},\n" if format == "json" else "{}\n"), "")
-    return _json_array(text) if format == "json" else text
+    after = pl.Series([separator, closing]).gather((np.diff(rows, append=-1) != 0).astype(np.uint32))
+    cells = before + pl.Series([*keys, None], dtype=pl.String).gather(ids) + chances.cast(pl.String) + after
+    return _lines(cells.fill_null(empty), "")
 
 
 def _cells(db: Database) -> tuple[Ints, Ids, pl.Series]:
@@ -183,7 +203,7 @@ def _cells(db: Database) -> tuple[Ints, Ids, pl.Series]:
 
 def _long_table(db: Database, rows: Ints, ids: Ids, chances: pl.Series, for_spreadsheets: bool) -> pl.DataFrame:
     def safe(values: pl.Series) -> pl.Series:
-        return _defused(values) if for_spreadsheets and values.dtype == pl.String else values
+        return defused(values) if for_spreadsheets and values.dtype == pl.String else values
 
     labels = db.labels
     if labels is None or labels.has_nulls() or not labels.is_unique().all():

@@ -81,7 +81,7 @@ def _runs(frame: pl.DataFrame, columns: Columns) -> tuple[_Runs, pl.DataFrame]:
 def _items(values: pl.Series, clean: Callable[[str], str]) -> tuple[Naming, pl.Series, bool]:
     """The items, each row's code, and whether any row has no item."""
     found = coded_column(values)
-    names = cleaned(found.texts, found.texts.str.contains(_PLAIN_NAME), clean)
+    names = cleaned(found.texts, found.texts.str.contains(_PLAIN_NAME) & ~found.texts.str.contains(";'"), clean)
     return found.naming(names), found.parts[0], (names == "").any()
 
 

@@ -1,5 +1,6 @@
 """Download buttons. A file is written only when it is asked for, and holds everything, not just what is on show."""
 
+import codecs
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
@@ -75,7 +76,16 @@ def slow_download(file_name: str, question: Hashable, write: Callable[[Progress]
 
 
 def save_button(label: str, content: Callable[[], Any], file_name: str, key: str, help: str, **look: Any) -> None:
+    """A button that saves what `content` returns."""
+    if file_name.endswith(".csv"):
+        content = partial(_with_byte_order_mark, content)
     st.download_button(label, content, file_name, key=f"save-{key}-{file_name}", on_click="ignore", help=help, **look)
+
+
+def _with_byte_order_mark(content: Callable[[], str | bytes]) -> bytes:
+    """Without it, Excel reads UTF-8 in the system's own code page, and garbles accents."""
+    text = content()
+    return codecs.BOM_UTF8 + (text.encode() if isinstance(text, str) else text)
 
 
 def _measured(found: Itemsets, progress: Progress) -> Itemsets:

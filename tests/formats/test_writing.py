@@ -3,19 +3,24 @@
 import csv
 import io
 import json
+import re
 from pathlib import Path
 
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import ufim
 from tests.test_formats import AWKWARD_NAMES
 from ufim.formats import FORMATS, to_bytes, write
+from ufim.formats.formulas import defused, restored
 from ufim.formats.writing import attribute_table
 
 NAMES = [*AWKWARD_NAMES, "a", "b", 'say "x"', "back\\slash", "two\nlines", "-2+3", "@home", "#1", "x(0.5)", "0.5", "{"]
+NAMES += ["a;=1+1;", 'b;"=1', "c\n=1", "-d;+1", "'quoted'", "1"]
 DB = ufim.Database.from_transactions(
-    [dict.fromkeys(NAMES, 0.5), [], {"a": 1 / 3}], attributes={"=price": {"=1+1": -2, "a": 3}}
+    [dict.fromkeys(NAMES, 0.5), [], {"a": 1 / 3}], attributes={"=price;=1": {"=1+1": -2, "a": 3}}
 )
 
 
@@ -67,10 +72,32 @@ def test_batches_and_attributes_read_back():
     assert again.attributes["price"].tolist() == db.over(again.items).attributes["price"].tolist()
 
 
-def test_no_cell_is_a_formula(found):
-    for data in (to_bytes(found, "csv"), to_bytes(DB, "csv"), attribute_table(DB)):
-        cells = [cell for row in csv.reader(io.StringIO(data.decode())) for cell in row]
+@pytest.mark.parametrize("separator", ",;")
+def test_no_cell_is_a_formula(found, separator):
+    constrained = ufim.mine(DB, min_count=0.2, where='max("=price;=1") < 9', algorithm="uf-growth")
+    rules = ufim.rules(DB, found, min_confidence=0.1)
+    for data in (*(to_bytes(each, "csv") for each in (found, constrained, rules, DB)), attribute_table(DB)):
+        cells = [cell for row in csv.reader(io.StringIO(data.decode()), delimiter=separator) for cell in row]
         assert not [cell for cell in cells if cell.startswith(("=", "+", "@", "-")) and cell != "-2.0"]
+
+
+@given(st.lists(st.text("a1.;=-'\"\n\r", max_size=6)))
+def test_defusing_loses_nothing(texts):
+    assert restored(defused(pl.Series(texts, dtype=pl.String))).to_list() == texts
+
+
+@pytest.mark.parametrize("db", [DB, ufim.generate(50), ufim.Database.from_transactions([{10: 1e-7, 9: 1}, [], [0]])])
+def test_a_database_is_written_as_spmf_loads_it(db):
+    text = to_bytes(db, "spmf").decode()
+    lines = [line.split(" ") for line in text.splitlines() if not line.startswith("@")]
+    numbers = [[int(re.fullmatch(r"(\d+)\([\d.e-]+\)", token)[1]) for token in line] for line in lines]
+    assert len(numbers) == (db.lengths > 0).sum() and all(line == sorted(line) for line in numbers)
+    assert text.startswith("@CONVERTED_FROM_TEXT\n") != all(map(str.isdigit, db.items))
+    assert list(ufim.read(text.encode())) == list(db)
+
+
+def test_spmf_files_with_names_for_items_still_read():
+    assert list(ufim.read(b'a(0.9) "whole milk"(1.0)\n{}\n')) == [{"a": 0.9, "whole milk": 1}, {}]
 
 
 def test_a_failed_write_loses_nothing(found, tmp_path, monkeypatch):
