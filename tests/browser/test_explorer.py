@@ -253,7 +253,8 @@ def test_an_experiment_can_be_cancelled_and_run_again(visit):
 
 def test_a_downloaded_csv_opens_rightly_in_a_spreadsheet_and_reads_back(visit):
     rows = [{"café": 0.9, "a;=1+1;": 0.8}] * 3
-    page = upload(visit("data"), "names.json", json.dumps(rows).encode())
+    table = "transaction,item,probability\n" + "".join(f"{n},café,0.9\n{n},a;=1+1;,0.8\n" for n in range(3))
+    page = upload(visit("data"), "names.csv", table.encode())
     expect(page.locator(".ufim-facts")).to_contain_text("3 transactions")
     data = download(page, "data.csv")
     found = download(press(go_to(page, "Itemsets"), "Download"), "CSV")

@@ -15,6 +15,9 @@ _COMPILE_DELAY_SECONDS = 3
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
+    # Plotly uses these as soon as they are in sys.modules, and fails if another thread is still importing them.
+    import_module("pandas")
+    import_module("polars")
     # The first page is painted before the compiler competes for the interpreter.
     compiling = threading.Timer(_COMPILE_DELAY_SECONDS, _warm_up)
     compiling.daemon = True
@@ -25,7 +28,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 
 def _warm_up() -> None:
-    import_module("pandas")  # which the first table would otherwise wait for
     from ufim.engine import warm_up_server
 
     warm_up_server()

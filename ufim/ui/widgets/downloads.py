@@ -7,6 +7,8 @@ from typing import Any
 
 import streamlit as st
 
+from ufim.formats import FORMATS, to_bytes
+from ufim.formats.writing import attribute_table
 from ufim.model.database import Database
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
@@ -30,8 +32,6 @@ def result_downloads(toolbar: Any, result: Any, name: str, *, probabilities: boo
 
     The columns that `probabilities` adds are computed when the button is opened, with progress.
     """
-    from ufim.formats import FORMATS, to_bytes
-
     menu = toolbar.popover(
         "Download",
         icon=_ICON,
@@ -62,7 +62,7 @@ def data_downloads(data: Dataset, key: str) -> None:
             save_button("data.csv", partial(_transactions, data.db), "data.csv", key, help, icon=_ICON)
         if data.db.attributes:
             help = "The attributes, with a row for each item."
-            save_button("attributes.csv", partial(_attributes, data.db), "attributes.csv", key, help, icon=_ICON)
+            save_button("attributes.csv", partial(attribute_table, data.db), "attributes.csv", key, help, icon=_ICON)
 
 
 def slow_download(file_name: str, question: Hashable, write: Callable[[Progress], bytes], key: str, help: str) -> None:
@@ -95,15 +95,6 @@ def _measured(found: Itemsets, progress: Progress) -> Itemsets:
     return found
 
 
-# The writers are imported on the click, so that a lesson's page opens without Polars.
 def _transactions(db: Database, progress: Progress = silent) -> bytes:
-    from ufim.formats import to_bytes
-
     progress(0, "Writing the file")
     return to_bytes(db, "csv")
-
-
-def _attributes(db: Database) -> bytes:
-    from ufim.formats.writing import attribute_table
-
-    return attribute_table(db)
