@@ -78,14 +78,14 @@ def test_the_limit_counts_valid_itemsets():
 
 
 def test_raising_in_progress_stops_the_threads():
-    db = make([range(70)], attributes={"v": dict.fromkeys(range(70), 2) | {0: -1001}})
+    db = make([range(70)], attributes={"v": {item: (1000 + item % 3) * (-1) ** item for item in range(70)}})
 
     def cancel(share, doing):
         if doing.startswith("Mining"):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        ufim.mine(db, min_count=1, where="sum(v) > 60 and sum(v) < 62", progress=cancel)  # an endless search
+        ufim.mine(db, min_count=1, where="sum(v) > 400 and sum(v) < 600", progress=cancel)  # an endless search
     for thread in threading.enumerate():
         if thread.name.startswith("ufim-engine"):
             thread.join(30)
