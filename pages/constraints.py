@@ -1,24 +1,27 @@
 """Build aggregate constraints, and see what they prune and why."""
 
+from pkgutil import resolve_name
+
 import streamlit as st
 
-from ufim.lessons.constrained import constraint_lesson
 from ufim.model.query import Query
 from ufim.model.task import Task
+from ufim.textbook.registry import Family, with_lessons
 from ufim.ui.views.constraints.classes import classes_view
 from ufim.ui.views.constraints.pruning import lattice_view, strategies_view
 from ufim.ui.views.constraints.results import results_view
 from ufim.ui.widgets.constraint_builder import builder, lacks_attributes, where_box
 from ufim.ui.widgets.equivalent_code import show_equivalent
 from ufim.ui.widgets.example_picker import choose_data
-from ufim.ui.widgets.lesson import show_lesson
-from ufim.ui.widgets.lesson_data import errata, taught
+from ufim.ui.widgets.lesson import algorithm_picker, show_lesson
+from ufim.ui.widgets.lesson_data import apply_drag, errata, taught
 from ufim.ui.widgets.page import header
 from ufim.ui.widgets.switch import view_switch
 from ufim.ui.widgets.text import say
 from ufim.ui.widgets.threshold import minsup
 
 EXAMPLES = [f"example-{number}" for number in ("4.3", "4.1", "4.2", "4.4", "4.5", "2.2")] + ["garage"]
+ALGORITHMS = with_lessons(Family.CONSTRAINED)
 LESSON = "Lesson"
 VIEWS = {
     "Results": results_view,
@@ -31,7 +34,7 @@ MEANINGS = {
     "Class and order": "why each constraint can prune the search.",
     "Lattice": "which itemsets a search visits, and which it never needs to.",
     "Strategies": "the work that each published algorithm does.",
-    LESSON: "ACUF-growth, step by step.",
+    LESSON: "mining under the constraint, step by step.",
 }
 
 header_bar = header("Constraints", "An itemset is valid when its items' attributes meet your conditions.")
@@ -42,13 +45,17 @@ where = where_box(data, row)
 if view == LESSON:
     part = taught(data, "constraints", row)
     count = minsup(part, row)
-    show_equivalent(header_bar, part, {"min_count": count, "where": where, "algorithm": "acuf-growth"})
+    algorithm = algorithm_picker(ALGORITHMS, "constraints", row)
+    show_equivalent(header_bar, part, {"min_count": count, "where": where, "algorithm": algorithm.name})
+    teach = resolve_name(str(algorithm.lesson))
     show_lesson(
         "constraints",
         part,
-        (count, where),
-        lambda _: constraint_lesson(part.db, min_count=count, where=where, notes=errata(part)),
+        (algorithm.name, count, where),
+        lambda _: teach(part.db, min_count=count, where=where, notes=errata(part)),
         row,
+        # An excerpt has a threshold of its own, but not a constraint.
+        on_drag=lambda name, value: apply_drag("constraints", data if name.startswith("bound") else part, name, value),
     )
 else:
     task = Task(data.db, Query(min_count=minsup(data, row), where=where))

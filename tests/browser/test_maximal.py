@@ -5,8 +5,8 @@ import json
 import pytest
 
 from tests.browser.driving import choose, download, fill, go_to, press, settle
+from tests.browser.playing import at_step, illegible, keys, says
 from tests.browser.test_explorer import paste
-from tests.browser.test_trees import OVERFLOWING, at_step, keys, says
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -20,10 +20,10 @@ def test_the_pmfit_grows_and_fits_the_screen(visit):
     page = at_step(visit("maximal"), 1)
     page.get_by_label("Jump to").select_option(label="Maximal: {A, E}")
     says(page, "it is maximal")
-    expect(page.locator(".node")).to_have_count(9)
-    keys(page, "End")
-    expect(page.locator(".node")).to_have_count(13)
-    assert page.evaluate(OVERFLOWING) == []
+    expect(page.locator("[data-picture=pmfit] [data-hint]")).to_have_count(9)
+    keys(page, "End", "ArrowLeft")
+    expect(page.locator("[data-picture=pmfit] [data-hint]")).to_have_count(13)
+    assert illegible(page) == []
 
 
 def test_the_distribution_moves_with_the_sliders(visit):
@@ -62,7 +62,7 @@ def test_long_names_and_a_threshold_that_nothing_reaches(visit):
     page = visit("data")
     paste(page, "White-throated Sparrow:0.9, Golden-crowned Kinglet:0.8, <b>Swainson's Thrush</b>:0.7\n" * 12)
     at_step(press(go_to(page, "Maximal"), "My data", "radio"), 1)
-    assert page.evaluate(OVERFLOWING) == []
+    assert illegible(page) == []
     fill(press(page, "minsup ="), "Minimum count", 99)
     keys(page, "Escape")
     for view in ("Browse", "Expected or probable", "Estimate or exact"):

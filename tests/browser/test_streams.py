@@ -6,15 +6,15 @@ import io
 import pytest
 
 from tests.browser.driving import choose, download, fill, go_to, press, settle
+from tests.browser.playing import at_step, illegible, keys, says
 from tests.browser.test_maximal import has_facts
-from tests.browser.test_trees import OVERFLOWING, at_step, keys, says
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
 # Counts the paints at which the timeline is not there.
 WATCH = """(stage) => {
     window.blanks = 0;
-    const look = () => { window.blanks += !stage.querySelector(".window"); requestAnimationFrame(look); };
+    const look = () => { window.blanks += !stage.querySelector("[data-key=window]"); requestAnimationFrame(look); };
     look();
 }"""
 
@@ -35,10 +35,10 @@ def test_the_timeline_plays_pauses_steps_and_scrubs_without_a_blank(visit):
     at_step(page, 28)
     keys(page, "Home", " ", " ")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
-    assert page.evaluate(OVERFLOWING) == []
+    assert illegible(page) == []
     assert page.evaluate("window.blanks") == 0
     choose(press(page, "Follow"), "Any other itemset", "robin")
-    expect(page.locator(".stage polyline")).to_have_count(4)
+    expect(page.locator(".scene:last-child [data-key^=line]")).to_have_count(4)
     at_step(page, 28)
 
 
@@ -47,7 +47,7 @@ def test_typed_batches_and_other_windows(visit):
     expect(type_batch(page, "a:0.9 b:7").get_by_role("alert")).to_contain_text("7")
     expect(page.locator(".place")).to_have_text("Step 1 of 3")
     says(at_step(type_batch(page, "<b>z</b>:0.9, a:1"), 4), "Batch typed 1 brings 1 transaction")
-    expect(page.locator(".side")).to_contain_text("{<b>z</b>, a}")
+    expect(page.locator(".scene:last-child aside")).to_contain_text("{<b>z</b>, a}")
     press(page, "Remove the last typed batch")
     keys(page, "Escape")
     rows = list(csv.DictReader(io.StringIO(download(press(page, "windows.csv"), "Save").decode("utf-8-sig"))))
@@ -56,7 +56,8 @@ def test_typed_batches_and_other_windows(visit):
     settle(page).get_by_role("slider", name="Decay").press("ArrowLeft")
     expect(page.get_by_role("button", name="landmark, fading")).to_be_visible()
     keys(settle(page), "Escape")
-    page.get_by_role("button", name="Last step").click()
+    page.locator(".sentence").click()
+    keys(page, "End")
     says(page, "of 8.557 weighted transactions")
 
 
@@ -69,16 +70,16 @@ def test_a_batch_typed_into_a_lesson_is_shown_at_once(visit):
 def test_the_lessons_fit_the_screen(visit, view, ending):
     page = at_step(press(visit("streams", dark=True), view, "radio"), 1)
     expect(page.locator(".notes")).to_contain_text("Erratum")
-    assert page.evaluate(OVERFLOWING) == []
+    assert illegible(page) == []
     says(page, ending)
 
 
 def test_large_data_gets_an_excerpt_for_the_lessons(visit):
     page = press(press(go_to(visit("data"), "Streams"), "My data", "radio"), "SUF-growth", "radio")
     at_step(press(page, "Teach from the first transactions"), 1)
-    assert page.evaluate(OVERFLOWING) == []
+    assert illegible(page) == []
     at_step(press(page, "UF-streaming", "radio"), 1)
-    assert page.evaluate(OVERFLOWING) == []
+    assert illegible(page) == []
 
 
 def test_approximate_beside_exact(visit):

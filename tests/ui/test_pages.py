@@ -5,6 +5,7 @@ import gc
 import sys
 import weakref
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -64,7 +65,8 @@ def page(monkeypatch):
     monkeypatch.setattr(sessions, "_visitors", {})
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     monkeypatch.setattr(
-        "ufim.ui.widgets.lesson.st.components.v2.component", lambda *given, **named: lambda **data: None
+        "ufim.ui.widgets.lesson.st.components.v2.component",
+        lambda *given, **named: lambda **data: SimpleNamespace(dragged=None),
     )
 
     def page(name, view, sample="garage"):
@@ -100,7 +102,7 @@ def test_a_session_that_streamlit_keeps_holds_no_data(page, name, view):
     ("name", "view", "result"),
     [
         ("itemsets", "What the uncertainty is worth", "invented"),
-        ("constraints", "Lattice", "never visited"),
+        ("constraints", "Lattice", "spared by the constraint"),
         ("constraints", "Strategies", "Each found"),
         ("maximal", "Estimate or exact", "precision"),
         ("maximal", "Expected or probable", "frequent by both"),

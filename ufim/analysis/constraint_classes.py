@@ -9,11 +9,18 @@ from ufim.model.constraints import Constraint, ConstraintClass
 
 class ClassDescription(NamedTuple):
     name: str
+    """As the usual textbooks have it."""
+    thesis_name: str
+    """The thesis calls every sum convertible, even one of values that all have one sign."""
     meaning: str
     why: str
     shortcut: str
     direction: str
     """How the attribute runs along the order R: "rising" or "falling"."""
+
+    @property
+    def label(self) -> str:
+        return self.name if self.name == self.thesis_name else f"{self.name} (in the thesis, {self.thesis_name})"
 
 
 _MEANING_AND_SHORTCUT = {
@@ -49,8 +56,10 @@ def describe_class(constraint: Constraint, attributes: Mapping[str, Floats]) -> 
     """
     kind = constraint.classify(attributes)
     rising = constraint.is_upper_bound != (kind is ConstraintClass.ANTI_MONOTONE)
-    meaning, shortcut = _MEANING_AND_SHORTCUT[kind]
-    return ClassDescription(kind.value, meaning, _why(constraint, kind), shortcut, "rising" if rising else "falling")
+    usual = ConstraintClass(kind.removeprefix("convertible ")) if constraint.aggregate == "sum" else kind
+    (meaning, _), (_, shortcut) = _MEANING_AND_SHORTCUT[usual], _MEANING_AND_SHORTCUT[kind]
+    why, direction = _why(constraint, kind), "rising" if rising else "falling"
+    return ClassDescription(usual.value, kind.value, meaning, why, shortcut, direction)
 
 
 def _why(constraint: Constraint, kind: ConstraintClass) -> str:

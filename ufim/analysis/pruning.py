@@ -1,7 +1,7 @@
 """What each way of handling a constraint visits, and what that costs."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
 from itertools import combinations
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from ufim.model.task import Task
 from ufim.textbook import run
 from ufim.textbook.drain import drain
 from ufim.textbook.registry import ALGORITHMS, Family, able_algorithms, of_families
-from ufim.textbook.steps import Counted, Steps, Verdict
+from ufim.textbook.steps import CHECKS, SUPPORTS, TREES, Counted, Steps, Verdict
 
 # Mining everything and checking afterwards is what the thesis calls the naive approach.
 STRATEGIES = {"uf-growth": "Naive"} | {name: each.title for name, each in of_families(Family.CONSTRAINED).items()}
@@ -23,7 +23,9 @@ class VisitStatus(StrEnum):
     KEPT = "Valid and frequent"
     INFREQUENT = "Infrequent"
     INVALID = "Invalid"
-    UNVISITED = "Never visited"
+    SPARED = "Spared by the constraint"
+    """Never visited, though the naive way visits it."""
+    UNVISITED = "Skipped by the naive way too"
 
 
 class Visit(NamedTuple):
@@ -65,8 +67,38 @@ def run_strategies(task: Task, progress: Progress = silent) -> list[StrategyRun]
 
 def visits(task: Task, algorithm: str, progress: Progress = silent) -> dict[tuple[str, ...], Visit]:
     """What a run decided about each itemset over the task's items, which should be few."""
-    counts: dict[frozenset[str], Counted] = {}
-    verdicts: dict[frozenset[str], Verdict] = {}
+    kept, counts, verdicts = _recorded_run(task, algorithm, progress)
+    _, naive, _ = _recorded_run(task, "uf-growth", progress)
+
+    def visit(names: Iterable[str]) -> Visit:
+        key = frozenset(names)
+        count, verdict = counts.get(key), verdicts.get(key)
+        if key in kept:
+            status = VisitStatus.KEPT
+        elif count and not count.frequent:
+            status = VisitStatus.INFREQUENT
+        elif count or verdict:
+            status = VisitStatus.INVALID
+        else:
+            status = VisitStatus.SPARED if key in naive else VisitStatus.UNVISITED
+        checked = None if verdict is None else verdict.checked
+        return Visit(status, None if count is None else count.support, checked)
+
+    items = task.db.items
+    return {names: visit(names) for size in range(1, len(items) + 1) for names in combinations(items, size)}
+
+
+def savings(runs: Sequence[StrategyRun]) -> str:
+    """What the last of these strategies saved against the first, which is the naive one."""
+    naive, last = runs[0].found.work, runs[-1].found.work
+    figures = ", ".join(f"{label} {naive[label]:,} → {last[label]:,}" for label in (CHECKS, SUPPORTS, TREES))
+    return f"From the naive way to {runs[-1].strategy}: {figures}."
+
+
+def _recorded_run(
+    task: Task, algorithm: str, progress: Progress
+) -> tuple[Collection[frozenset[str]], dict[frozenset[str], Counted], dict[frozenset[str], Verdict]]:
+    counts, verdicts = {}, {}
 
     def recording(steps: Steps) -> Steps:
         for step in steps:
@@ -76,19 +108,4 @@ def visits(task: Task, algorithm: str, progress: Progress = silent) -> dict[tupl
                 verdicts[frozenset(step.itemset)] = step
             yield step
 
-    kept = drain(recording(ALGORITHMS[algorithm].steps(task)), task, progress).to_dict()
-
-    def visit(names: Iterable[str]) -> Visit:
-        key = frozenset(names)
-        count, verdict = counts.get(key), verdicts.get(key)
-        if key in kept:
-            status = VisitStatus.KEPT
-        elif count and not count.frequent:
-            status = VisitStatus.INFREQUENT
-        else:
-            status = VisitStatus.INVALID if count or verdict else VisitStatus.UNVISITED
-        checked = None if verdict is None else verdict.checked
-        return Visit(status, None if count is None else count.support, checked)
-
-    items = task.db.items
-    return {names: visit(names) for size in range(1, len(items) + 1) for names in combinations(items, size)}
+    return drain(recording(ALGORITHMS[algorithm].steps(task)), task, progress).to_dict(), counts, verdicts

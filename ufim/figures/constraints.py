@@ -25,6 +25,7 @@ _STATUS_MARKS = {
     VisitStatus.KEPT: Mark(VisitStatus.KEPT.value, style.GOOD),
     VisitStatus.INFREQUENT: Mark(VisitStatus.INFREQUENT.value, style.WARM, "triangle-down"),
     VisitStatus.INVALID: Mark(VisitStatus.INVALID.value, style.BAD, "x"),
+    VisitStatus.SPARED: Mark(VisitStatus.SPARED.value, style.ACCENT, "diamond-open"),
     VisitStatus.UNVISITED: Mark(VisitStatus.UNVISITED.value, style.MUTED, "circle-open"),
 }
 

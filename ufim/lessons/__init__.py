@@ -1,1 +1,1 @@
-"""Steps into frames, and the one player that shows them: on a page, in a notebook or from a file."""
+"""Lessons: each topic turns an algorithm's steps into frames, which `stage/` plays."""

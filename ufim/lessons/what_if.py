@@ -6,27 +6,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ufim.lessons.frames import Column, Frame, Lesson, Markup, Panel
-from ufim.lessons.limits import recorded
-from ufim.lessons.markup import Row, mark, pseudocode, remark, table
-from ufim.lessons.trees import TREE_KEY, draw_tree
-from ufim.lessons.wording import written
+from ufim.lessons.dials import minsup_dial
+from ufim.lessons.pictures.header_table import HeaderTable
+from ufim.lessons.pictures.transactions import Transactions
+from ufim.lessons.stage.frames import Frame, Picture, Question
+from ufim.lessons.stage.lesson import Lesson
+from ufim.lessons.stage.limits import recorded
+from ufim.lessons.stage.markup import Row, mark, table
+from ufim.lessons.trees import TREE_LEGEND, TreePicture
 from ufim.model.database import Database
-from ufim.model.words import counted, number
+from ufim.model.query import Query
+from ufim.model.task import Task
+from ufim.model.words import braces, counted, number
 from ufim.textbook import trace
-from ufim.textbook.steps import Found, Itemset, TreeStarted
-from ufim.textbook.tree import Tree
+from ufim.textbook.projection import build_tree, whole_database
+from ufim.textbook.steps import Found, Inserting, Itemset, NodeReached, TreeStarted
+from ufim.textbook.tree import Tree, transaction_paths
 
 AS_GIVEN, CERTAIN = "As given", "All 1 (FP-growth)"
 _ROUNDINGS = {f"Rounded to {step:g}": step for step in (0.01, 0.1, 0.25, 0.5)}
 CHANGES = (AS_GIVEN, *_ROUNDINGS, CERTAIN)
-
-_CODE = pseudocode(
-    keep="keep the probabilities,",
-    round="or round each to a step,",
-    certain="or set each to 1;",
-    mine="then build the tree and mine it",
-)
 
 
 def changed(db: Database, change: str) -> Database:
@@ -41,71 +40,82 @@ def changed(db: Database, change: str) -> Database:
 
 
 class _Outcome(NamedTuple):
-    tree: Tree
+    nodes: int
+    tree: Picture
+    transactions: Picture
     found: dict[Itemset, float]
 
 
 def what_if_lesson(db: Database, *, min_count: float, notes: Sequence[str] = ()) -> Lesson:
-    """The UF-tree and its answer, beside those of the same data with coarser and coarser probabilities."""
+    """The UF-tree and the answer, as the probabilities get coarser and coarser.
+
+    Every tree has the items and the order of the first, so that only the probabilities decide its size.
+    """
+    query, steps = Query(min_count=min_count), recorded(trace(db, min_count=min_count))
+    order = next((step.order for step in steps if isinstance(step, TreeStarted)), ())
     variants = ((change, changed(db, change)) for change in CHANGES)
     outcomes = {
-        change: _outcome(variant, min_count)
+        change: _outcome(change, Task(variant, query), order)
         for change, variant in variants
         if change in (AS_GIVEN, CERTAIN) or not np.array_equal(variant.probabilities, db.probabilities)
     }
-    return Lesson("What if the probabilities were coarser?", _frames(outcomes), notes)
+    return Lesson("What if the probabilities were coarser?", _frames(outcomes), notes, dials=[minsup_dial(query)])
 
 
-def _outcome(db: Database, min_count: float) -> _Outcome:
-    steps = recorded(trace(db, min_count=min_count))
-    tree = next((step.tree for step in steps if isinstance(step, TreeStarted)), Tree())
-    return _Outcome(tree, {tuple(sorted(step.itemset)): step.support for step in steps if isinstance(step, Found)})
+def _outcome(change: str, task: Task, order: Sequence[str]) -> _Outcome:
+    building = recorded(build_tree(whole_database(task), order))
+    tree = next((step.tree for step in building if isinstance(step, TreeStarted)), Tree())
+    picture = TreePicture(tree, HeaderTable("tree", order, {item: tree.support(item) for item in tree.links}))
+    row = -1
+    for step in building:
+        row += isinstance(step, Inserting)
+        if isinstance(step, NodeReached):
+            picture.reach(step.node, step.count, row)
+    rows = Transactions(list(transaction_paths(task.db)), order, draggable=change == AS_GIVEN)
+    steps = recorded(trace(task.db, min_count=task.min_count))
+    return _Outcome(
+        len(tree),
+        Picture("tree", f"UF-tree: {counted(len(tree), 'node')}", picture.draw(), TREE_LEGEND),
+        rows.picture(title=change),
+        {tuple(sorted(step.itemset)): step.support for step in steps if isinstance(step, Found)},
+    )
 
 
 def _frames(outcomes: dict[str, _Outcome]) -> Iterator[Frame]:
-    truth = outcomes[AS_GIVEN]
+    truth = previous = outcomes[AS_GIVEN]
+    sizes: list[Row] = []
     for change, outcome in outcomes.items():
-        invented, lost = outcome.found.keys() - truth.found.keys(), truth.found.keys() - outcome.found.keys()
-        effect = f"It invents {counted(len(invented), 'itemset')} and loses {len(lost)}."
-        if not invented and not lost:
-            effect = "The same itemsets are frequent here."
-        if gained := outcome.tree.links.keys() - truth.tree.links.keys():
-            effect += f" The tree has to take in {counted(len(gained), 'more item')}, now frequent."
-        line, sentence = (
-            "round",
-            f"Coarser probabilities are more often equal, so nodes are shared more easily. {effect}",
-        )
-        if change == CERTAIN:
-            line, sentence = (
-                "certain",
-                f"With every probability at 1, this is FP-growth, and doubt is ignored. {effect}",
-            )
-        arithmetic = (
-            f"nodes: {len(truth.tree)} → {len(outcome.tree)}     itemsets: {len(truth.found)} → {len(outcome.found)}"
-        )
-        beside = Panel(f"{change}: {counted(len(outcome.tree), 'node')}", draw_tree(outcome.tree).markup)
+        sizes.append(Row([change, str(outcome.nodes), str(len(outcome.found))]))
+        aside = [Picture("sizes", "So far", table(["", "nodes", "itemsets"], sizes))]
         if change == AS_GIVEN:
-            line, arithmetic = "keep", ""
             sentence = (
                 "A node is shared only where probabilities are equal, so precise probabilities make a bushy tree. "
-                "Step on to round them, and see what that saves and what it does to the answer."
+                "What if they were coarser? The tree keeps these items, so that nothing else changes."
             )
-            beside = Panel("Changed tree", remark("The next steps show it here."))
-        given = (*draw_tree(truth.tree).markup, *remark(TREE_KEY))
-        columns = [
-            Column(1.1, [Panel(f"{AS_GIVEN}: {counted(len(truth.tree), 'node')}", given)]),
-            Column(1.1, [beside]),
-            Column(1.25, [Panel("Frequent itemsets and their supports", _answers(truth, outcome))]),
-        ]
-        sizes = [
-            Row([name, str(len(each.tree)), str(len(each.found))], "focus" if name == change else "")
-            for name, each in outcomes.items()
-        ]
-        aside = [Panel("All the changes", table(["", "nodes", "itemsets"], sizes))]
-        yield Frame(change, _CODE[line], sentence, columns, arithmetic, aside, stop=change)
+            yield Frame(change, sentence, outcome.tree, outcome.transactions, aside=aside, stop=change)
+            continue
+        saved = truth.nodes - outcome.nodes
+        cause = (
+            "Every probability is 1, as in FP-growth."
+            if change == CERTAIN
+            else f"Each probability is {change.lower()}."
+        )
+        effect = f"The tree is {counted(saved, 'node')} smaller than at first." if saved else "Here that saves no node."
+        prompt = f"{cause} How many nodes will the tree of these transactions have?"
+        question = Question(prompt, outcome.nodes, outcome.transactions) if outcome.nodes != previous.nodes else None
+        sentence, arithmetic = f"{cause} {effect}", f"nodes: {truth.nodes} → {outcome.nodes}"
+        yield Frame(change, sentence, outcome.tree, outcome.transactions, arithmetic, aside, change, question=question)
+        invented, lost = outcome.found.keys() - truth.found.keys(), truth.found.keys() - outcome.found.keys()
+        sentence = f"The answer is now wrong: it invents {counted(len(invented), 'itemset')}, and loses {len(lost)}."
+        if not invented and not lost:
+            sentence = "Mining this data happens to give the same itemsets, though their supports may be wrong."
+        arithmetic = f"itemsets: {len(truth.found)} → {len(outcome.found)}"
+        if truth.found or outcome.found:
+            yield Frame(change, sentence, _answers(truth, outcome), outcome.tree, arithmetic, aside)
+        previous = outcome
 
 
-def _answers(truth: _Outcome, outcome: _Outcome) -> Markup:
+def _answers(truth: _Outcome, outcome: _Outcome) -> Picture:
     """Those that differ come first."""
     rows = []
     for name in sorted(truth.found | outcome.found, key=lambda name: (name in truth.found) == (name in outcome.found)):
@@ -113,5 +123,5 @@ def _answers(truth: _Outcome, outcome: _Outcome) -> Markup:
         note = (
             mark(False, "invented") if name not in truth.found else "" if name in outcome.found else mark(False, "lost")
         )
-        rows.append(Row([escape(written(name)), before, after, note]))
-    return table(["itemset", "given", "changed", ""], rows, most=12, from_top=True)
+        rows.append(Row([escape(braces(name)), before, after, note]))
+    return Picture("answers", "Frequent itemsets and their supports", table(["itemset", "given", "changed", ""], rows))

@@ -2,19 +2,31 @@
 
 from collections.abc import Iterable, Sequence
 
+from ufim.lessons.stage.frames import Factor
+from ufim.lessons.stage.nodes import shortened
 from ufim.model.words import braces, number
 from ufim.textbook.tree import Cell, Node
 
 GAP = "     "
 """Stands between several pieces of arithmetic on one line."""
 
-_NAME_LETTERS = 22
-_TERMS_WRITTEN_OUT = 5
+Parts = list[str | Factor]
+
+_TERMS_WRITTEN_OUT = 6
 
 
 def written(itemset: Sequence[str]) -> str:
     """An itemset in a sentence or a table, with long names cut short."""
-    return braces(name if len(name) <= _NAME_LETTERS else f"{name[: _NAME_LETTERS - 1]}…" for name in sorted(itemset))
+    return braces(shortened(name, 22) for name in sorted(itemset))
+
+
+def as_entered(value: float) -> str:
+    """An attribute's value or a bound, with every digit that it was given.
+
+    >>> as_entered(1249.99), as_entered(2020.0), as_entered(0.1 + 0.2)
+    ('1249.99', '2020', '0.3')
+    """
+    return f"{value:.15g}"
 
 
 def path_text(cells: Iterable[Cell], between: str = ", ") -> str:
@@ -22,7 +34,7 @@ def path_text(cells: Iterable[Cell], between: str = ", ") -> str:
     >>> path_text([("a", 0.9), ("b", 1.0)])
     'a:0.9, b:1'
     """
-    return between.join(f"{item}:{number(probability)}" for item, probability in cells)
+    return between.join(f"{shortened(item, 22)}:{number(probability)}" for item, probability in cells)
 
 
 def node_text(node: Node) -> str:
@@ -45,12 +57,42 @@ def listing(values: Sequence[float]) -> str:
     return f"[{', '.join(map(number, values))}]"
 
 
-def sum_of_products(terms: Sequence[Sequence[float]]) -> str:
+def factor(value: float, tone: int, *sources: str) -> Factor:
+    return Factor(number(value), sources, tone)
+
+
+def joined(between: str, groups: Iterable[Sequence[str | Factor]]) -> Parts:
+    return [part for group in groups for part in (between, *group)][1:]
+
+
+def product(*factors: Factor | Sequence[Factor]) -> Parts:
+    """Several factors in the place of one are added up, in brackets."""
+
+    def bracketed(terms: Sequence[Factor]) -> Parts:
+        return list(terms) if len(terms) == 1 else ["(", *joined(" + ", ([each] for each in terms)), ")"]
+
+    return joined(" × ", ([each] if isinstance(each, Factor) else bracketed(each) for each in factors))
+
+
+def sum_of(terms: Sequence[Parts]) -> Parts:
+    if len(terms) > _TERMS_WRITTEN_OUT:
+        terms = [*terms[: _TERMS_WRITTEN_OUT - 1], [f"{len(terms) - _TERMS_WRITTEN_OUT + 1} more terms"]]
+    return joined(" + ", terms) or ["0"]
+
+
+def support_sum(itemset: Sequence[str], terms: Sequence[Parts], support: float, minsup: float, frequent: bool) -> Parts:
+    return [f"{written(itemset)}: ", *sum_of(terms), f" = {against(support, minsup, frequent)}"]
+
+
+def apart(first: float, second: float) -> tuple[str, str]:
+    """Two unequal numbers, with as many digits as it takes to tell them apart."""
+    pairs = [(number(first), number(second)), *((f"{first:.{n}g}", f"{second:.{n}g}") for n in range(6, 18))]
+    return next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
+
+
+def against(support: float, threshold: float, frequent: bool) -> str:
     """
-    >>> sum_of_products([(0.7, 0.8, 1), (0.5, 0.9, 1)])
-    '0.7 × 0.8 × 1 + 0.5 × 0.9 × 1'
+    >>> against(1.62, 1, True), against(0.99996, 1, False)
+    ('1.62 ≥ 1', '0.99996 < 1')
     """
-    written = [" × ".join(map(number, factors)) for factors in terms]
-    if len(written) > _TERMS_WRITTEN_OUT:
-        written[_TERMS_WRITTEN_OUT - 1 :] = [f"{len(written) - _TERMS_WRITTEN_OUT + 1} more terms"]
-    return " + ".join(written)
+    return f"{number(support)} ≥ {number(threshold)}" if frequent else " < ".join(apart(support, threshold))

@@ -146,7 +146,7 @@ _ALL = (
         Family.PROBABILISTIC,
         "Depth first, deciding each itemset by the cheapest method.",
         generator=pmfim,
-        lesson="ufim.lessons.pmfit:pmfit_lesson",
+        lesson="ufim.lessons.maximal.pmfim:pmfit_lesson",
         lists_all_frequent=False,
         only_maximal=True,
     ),
@@ -174,7 +174,7 @@ _ALL = (
         Family.STREAM,
         "Keeps the window in one tree, and mines it exactly when asked.",
         window_tree=SufTree,
-        lesson="ufim.lessons.suf_growth:suf_growth_lesson",
+        lesson="ufim.lessons.streams.suf_growth:suf_growth_lesson",
     ),
     Algorithm(
         "UF-streaming",
@@ -182,7 +182,7 @@ _ALL = (
         Family.STREAM,
         "Mines each batch on arrival, and keeps only the supports: approximate.",
         window_tree=UfStream,
-        lesson="ufim.lessons.uf_streaming:uf_streaming_lesson",
+        lesson="ufim.lessons.streams.uf_streaming:uf_streaming_lesson",
         approximate=True,
     ),
 )

@@ -1,19 +1,30 @@
 """A lesson on a page: the player, its download, and the offer that stands in for a lesson too large to show."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from ufim.lessons.frames import PLAYER_CSS, PLAYER_HTML, PLAYER_JS, Lesson
-from ufim.lessons.limits import LessonTooLarge, excerpt
+from ufim.lessons.stage.lesson import PLAYER_CSS, PLAYER_HTML, PLAYER_JS, Lesson
+from ufim.lessons.stage.limits import LessonTooLarge, excerpt
 from ufim.model.database import Database
 from ufim.model.progress import Progress
+from ufim.textbook.registry import Algorithm
 from ufim.ui.jobs import run_job
 from ufim.ui.state import Dataset
 from ufim.ui.widgets.downloads import save_button
-from ufim.ui.widgets.lesson_data import offer_excerpt
+from ufim.ui.widgets.lesson_data import apply_drag, offer_excerpt
+from ufim.ui.widgets.switch import switch
 from ufim.ui.widgets.text import say
+
+
+def algorithm_picker(algorithms: Sequence[Algorithm], page: str, toolbar: Any) -> Algorithm:
+    """One of the algorithms that have a lesson on this page. A single one needs no control."""
+    if len(algorithms) == 1:
+        return algorithms[0]
+    title = switch(toolbar, "Algorithm", {each.title: each.summary for each in algorithms}, f"{page}-algorithm")
+    return next(each for each in algorithms if each.title == title)
 
 
 def show_lesson(
@@ -23,9 +34,11 @@ def show_lesson(
     build: Callable[[Progress], Lesson],
     toolbar: Any,
     cut: Callable[[Database], Database] = excerpt,
+    on_drag: Callable[[str, float], None] | None = None,
 ) -> None:
     """Play the lesson that `build` makes from `data`, once for each `question`. Its download button goes in `toolbar`.
 
+    A value that is dragged in the player changes `data`, or goes to `on_drag`. The lesson stays at its place.
     If it is too large, offer to teach from `cut(data.db)`, which `lesson_data.taught` returns from then on.
     """
 
@@ -46,4 +59,8 @@ def show_lesson(
         save_button("Lesson", lesson.to_html, f"ufim-{page}-lesson.html", page, help, icon=":material/download:")
     # Stepping happens in the browser, and never reruns the page.
     player = st.components.v2.component("ufim_player", html=PLAYER_HTML, css=PLAYER_CSS, js=PLAYER_JS)
-    player(key=f"{page}-player", data=lesson.payload)
+    options = {"place": f"{page} {data.key} {lesson.title}", "fill": True}
+    events = player(key=f"{page}-player", data=lesson.payload | options, on_dragged_change=lambda: None)
+    if events.dragged:
+        (on_drag or partial(apply_drag, page, data))(events.dragged["name"], float(events.dragged["value"]))
+        st.rerun()

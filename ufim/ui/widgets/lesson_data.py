@@ -1,12 +1,14 @@
 """What a lesson teaches from: the chosen data, an excerpt of it, or a table typed on the spot."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import streamlit as st
 
 from ufim.analysis.threshold import teaching_min_count
-from ufim.lessons.limits import excerpt
+from ufim.lessons.dials import with_cells, with_setting
+from ufim.lessons.stage.limits import excerpt
 from ufim.lessons.what_if import AS_GIVEN, CHANGES, changed
 from ufim.model.database import Database
 from ufim.model.words import counted
@@ -36,7 +38,33 @@ def taught(data: Dataset, page: str, toolbar: Any) -> Dataset:
             del data.page_state[page]
             st.rerun()
         data = each.data
-    return data
+    help = "You have dragged a probability. Only the lesson uses it. Click to go back."
+    if _dragged(page, data) and toolbar.button("Changed", icon=":material/close:", key=f"{page}-undrag", help=help):
+        _dragged(page, data).clear()
+        st.rerun()
+    return _as_dragged(page, data)
+
+
+def apply_drag(page: str, data: Dataset, name: str, value: float) -> None:
+    """A probability changes only what `taught` returns. Any other value is one of the data's settings."""
+    if name.startswith("cell/"):
+        _dragged(page, data)[name] = value
+    else:
+        settings = with_setting(data.settings, data.db, name, value)
+        data.settings.clear()
+        data.settings.update(settings)
+
+
+def _dragged(page: str, data: Dataset) -> dict[str, float]:
+    return data.page_state.setdefault(f"{page}-dragged", {})
+
+
+def _as_dragged(page: str, data: Dataset) -> Dataset:
+    """It keeps the data's key, settings and page state."""
+    if not (cells := _dragged(page, data)):
+        return data
+    db = cached("dragged", (data.db, *cells.items()), lambda: with_cells(data.db, cells))
+    return replace(data, db=db, sample=None, source=None)
 
 
 def errata(data: Dataset) -> list[str]:
@@ -61,7 +89,7 @@ def offer_excerpt(page: str, data: Dataset, cut: Callable[[Database], Database])
 
 def table_editor(page: str, chosen: Dataset, toolbar: Any) -> None:
     """A box for typing transactions, which start as those on show. Once used, `taught` returns them for `chosen`."""
-    shown = chosen.page_state[page].data if page in chosen.page_state else chosen
+    shown = _as_dragged(page, chosen.page_state[page].data if page in chosen.page_state else chosen)
     fits = len(shown.db.item_ids) <= _MOST_CELLS_TO_EDIT
     db = shown.db if fits else cached("excerpt", shown.db, lambda: excerpt(shown.db))
     lines = [", ".join(f"{item}:{probability:g}" for item, probability in row.items()) for row in db]

@@ -24,7 +24,7 @@ def classes_view(data: Dataset, task: Task, focus: Constraint) -> None:
         with st.container(border=True):
             words, plot = st.columns([1, 1.3], gap="medium")
             with words:
-                facts({f"is {description.name}": str(constraint)})
+                facts({f"is {description.label}": str(constraint)})
                 say(f"{description.meaning} {description.why}")
                 say(f"The order R goes by {description.direction} {constraint.attribute}. {description.shortcut}")
                 if frequent:

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import streamlit as st
 
-from ufim.analysis.pruning import STRATEGIES, VisitStatus, run_strategies, strategies, visits
+from ufim.analysis.pruning import STRATEGIES, VisitStatus, run_strategies, savings, strategies, visits
 from ufim.figures import constraints as figures
 from ufim.model.constraints import Constraint
 from ufim.model.task import Task
@@ -66,6 +66,7 @@ def strategies_view(data: Dataset, task: Task, focus: Constraint) -> None:
     results = run_job("constraints-trials", (task.db, task.query), lambda progress: run_strategies(task, progress))
     sizes = " or ".join(counted(size, "itemset") for size in {len(each.found) for each in results})
     say(f"{len(results)} published strategies, each run just now in plain Python. Each found {sizes}.")
+    say(savings(results))
     if not len(results[0].found):
         say("Lower minsup or loosen the constraint, to give them something to find.", "note")
     chart(figures.strategies_figure(results), "strategies")
@@ -74,5 +75,5 @@ def strategies_view(data: Dataset, task: Task, focus: Constraint) -> None:
         "- **CBSChecking** checks each itemset before it compares its support with minsup, so it checks more of them.\n"
         "- **CBSComputing** checks first, and computes an invalid itemset's support only if it could be extended.\n"
         "- **U-FPS**, for min and max alone, checks each item once, and mines only from those that pass.\n"
-        "- **ACUF-growth** orders its tree by the attribute, so that most verdicts follow without a check."
+        "- **ACUF-growth** orders its tree by the attribute, so that one verdict can settle others without a check."
     )

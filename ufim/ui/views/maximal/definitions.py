@@ -8,7 +8,7 @@ import streamlit as st
 from ufim.analysis.maximal import DefinitionComparison, compare_definitions
 from ufim.figures.maximal import definitions_figure
 from ufim.figures.style import shown_of
-from ufim.lessons.markup import against
+from ufim.lessons.wording import against
 from ufim.model.words import number
 from ufim.ui.jobs import cached_mine, confirmed, run_job, with_progress
 from ufim.ui.state import Dataset

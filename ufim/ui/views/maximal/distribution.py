@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from ufim.figures.maximal import support_figure
-from ufim.lessons.reasoning import reasoning
+from ufim.lessons.maximal.reasoning import reasoning
 from ufim.model.distribution import moments, normal_estimate
 from ufim.model.query import Query
 from ufim.model.task import Task

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from ufim.analysis.history import Stream, default_batching
-from ufim.lessons.limits import MAX_FRAMES
+from ufim.lessons.stage.limits import MAX_FRAMES
 from ufim.model.batches import PERIODS
 from ufim.model.database import Database
 from ufim.model.errors import UfimError

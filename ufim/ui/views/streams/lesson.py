@@ -1,13 +1,13 @@
 """The lessons on SUF-growth and UF-streaming."""
 
 from functools import partial
+from pkgutil import resolve_name
 from typing import Any
 
-from ufim.lessons.frames import Lesson
-from ufim.lessons.limits import excerpt
-from ufim.lessons.suf_growth import suf_growth_lesson
-from ufim.lessons.uf_streaming import uf_streaming_lesson
+from ufim.lessons.stage.lesson import Lesson
+from ufim.lessons.stage.limits import excerpt
 from ufim.model.progress import Progress
+from ufim.textbook.registry import ALGORITHMS
 from ufim.ui.state import Dataset
 from ufim.ui.views.streams.controls import (
     pre_minsup_choices,
@@ -19,7 +19,7 @@ from ufim.ui.views.streams.controls import (
     stream_notes,
 )
 from ufim.ui.widgets.lesson import show_lesson
-from ufim.ui.widgets.lesson_data import errata, taught
+from ufim.ui.widgets.lesson_data import apply_drag, errata, taught
 
 
 def lesson_view(algorithm: str, chosen: Dataset, header_bar: Any, toolbar: Any) -> None:
@@ -36,10 +36,12 @@ def lesson_view(algorithm: str, chosen: Dataset, header_bar: Any, toolbar: Any) 
         )
     show_stream_equivalent(header_bar, setup, stream, query, algorithm=algorithm, **pre_minsup)
     notes = errata(data) + stream_notes(setup)
-    teach = uf_streaming_lesson if pre_minsup else suf_growth_lesson
+    teach = resolve_name(str(ALGORITHMS[algorithm].lesson))
 
     def lesson(progress: Progress) -> Lesson:
-        made = teach(stream.batches, window=setup.choices["window"], notes=notes, **query.keywords(), **pre_minsup)
+        made: Lesson = teach(
+            stream.batches, window=setup.choices["window"], notes=notes, **query.keywords(), **pre_minsup
+        )
         if setup.typed:
             made.start = [frame.stop for frame in made.frames].index(f"Batch {len(stream.batches)}")
         return made
@@ -51,4 +53,5 @@ def lesson_view(algorithm: str, chosen: Dataset, header_bar: Any, toolbar: Any) 
         lesson,
         header_bar,
         partial(excerpt, transactions=9, items=4),
+        on_drag=partial(apply_drag, "streams", setup.data),
     )

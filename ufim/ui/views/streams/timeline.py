@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from ufim.analysis.history import History, Names, history, supports_over_time, windows_csv
-from ufim.lessons.timeline import HEAT_ROWS, MOST_LINES, timeline_lesson
+from ufim.lessons.streams.timeline import HEAT_ROWS, MOST_LINES, timeline_lesson
 from ufim.model.words import braces, counted
 from ufim.ui.jobs import run_job
 from ufim.ui.state import Dataset, bind
@@ -21,6 +21,7 @@ from ufim.ui.views.streams.controls import (
 from ufim.ui.widgets.downloads import slow_download
 from ufim.ui.widgets.item_picker import item_picker
 from ufim.ui.widgets.lesson import show_lesson
+from ufim.ui.widgets.lesson_data import apply_drag
 
 _OFFERED_TO_FOLLOW = 300
 
@@ -36,7 +37,8 @@ def timeline_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
     supports = run_job("stream-supports", (stream, tracked), partial(supports_over_time, stream, tracked))
     start = len(stream.batches) - 1 if setup.typed else 0
     lesson = partial(timeline_lesson, past, supports, followed, notes=stream_notes(setup), start=start)
-    show_lesson("streams", data, (past, followed), lambda _: lesson(), header_bar)
+    on_drag = partial(apply_drag, "streams", setup.data)
+    show_lesson("streams", data, (past, followed), lambda _: lesson(), header_bar, on_drag=on_drag)
     with toolbar:
         help = "Every frequent itemset of every window."
         slow_download("windows.csv", (stream, query), partial(windows_csv, stream, query), "streams", help)

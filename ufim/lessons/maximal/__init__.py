@@ -1,0 +1,1 @@
+"""Lessons on probabilistic support and maximal itemsets."""

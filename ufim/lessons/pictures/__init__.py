@@ -1,0 +1,1 @@
+"""The pictures that lessons on several topics show."""

@@ -1,0 +1,1 @@
+"""Lessons on streams: the timeline, SUF-growth and UF-streaming."""
