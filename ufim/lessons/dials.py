@@ -39,7 +39,7 @@ def bound_dials(db: Database, constraints: Sequence[Constraint]) -> list[Dial]:
         values = db.attributes[constraint.attribute]
         spread = float(np.ptp(values[np.isfinite(values)])) if np.isfinite(values).any() else 0
         label = f"{constraint.label} {constraint.operator}"
-        return Dial(key("bound", at), label, constraint.bound, 5 * _step(spread or abs(constraint.bound) or 1))
+        return Dial(key("bound", at), label, constraint.bound, 5 * _step((spread or abs(constraint.bound) or 1) / 10))
 
     return [dial(*each) for each in enumerate(constraints)]
 

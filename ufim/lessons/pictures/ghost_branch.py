@@ -26,12 +26,13 @@ def ghost_branch(
     name, below = key("ghost", *root), below[:MOST_DRAWN]
     is_short = all(len(item) == 1 for each in below for item in each)
     labels = {each: label(each) if is_short else f"+ {shortened(each[-1], 16)}" for each in below}
+    top = shortened(written(root), 24)
     boxes = Boxes(labels.values(), letters=40)
     layout = TreeLayout(root, ((each[:-1], each) for each in below), (boxes.width, boxes.height), headroom=22)
-    width = max(layout.width, text_width(saving) + 2 * MARGIN, text_width(written(root)) + 40)
+    width = max(layout.width, text_width(saving) + 2 * MARGIN, text_width(top) + 40)
     shift = (width - layout.width) / 2
     layout.places = {each: (x + shift, y) for each, (x, y) in layout.places.items()}
-    shapes = [layout.root_shape(f"{name}/root", written(root), "focus")]
+    shapes = [layout.root_shape(f"{name}/root", top, "focus")]
     for each in () if cut else below:
         colour, at = item_colour(each[-1]), layout.places[each]
         node = boxes.shape(key("ghost", root, *each), at, labels[each], colour=colour, state="ghost", turn=len(each))

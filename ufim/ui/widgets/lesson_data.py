@@ -51,8 +51,9 @@ def apply_drag(page: str, data: Dataset, name: str, value: float) -> None:
         _dragged(page, data)[name] = value
     else:
         settings = with_setting(data.settings, data.db, name, value)
-        data.settings.clear()
         data.settings.update(settings)
+        for replaced in data.settings.keys() - settings.keys():
+            del data.settings[replaced]
 
 
 def _dragged(page: str, data: Dataset) -> dict[str, float]:
