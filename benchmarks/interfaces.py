@@ -16,6 +16,7 @@ import numpy as np
 from workloads import long_table, timed
 
 import ufim
+from ufim.engine import warm_up
 from ufim.formats import FORMATS, to_bytes
 
 SMALL = 1_000
@@ -46,6 +47,7 @@ def features(size: int, folder: Path) -> Iterator[tuple[str, Callable[[], Any]]]
 
 
 def main(large: int = 1_000_000) -> None:
+    warm_up()
     with tempfile.TemporaryDirectory() as name:
         small, big = ({what: timed(work)[0] for what, work in features(size, Path(name))} for size in (SMALL, large))
     print(f"| | {SMALL:,} transactions | {large:,} transactions |\n|---|--:|--:|")

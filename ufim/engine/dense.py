@@ -71,10 +71,10 @@ def pair_supports(columns: Floats, candidates: Records, weights: Floats, pairs: 
     stride = pair_stride(size)
     pairs[:] = 0.0
     for start in range(0, len(weights), _BLOCK):
-        if stop[0]:
-            return
         w, block = weights[start : start + _BLOCK], columns[start:]
         for a in range(1, size, _TILE):
+            if stop[0]:
+                return
             rows = _four(block, candidates, a)
             for b in range(0, a - 1, _TILE):
                 _square(w, rows, _four(block, candidates, b), pairs[a * stride + b :], stride)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ufim.model.arrays import Floats, Ids, Ints, Mask, offsets_of, take_rows
+from ufim.model.arrays import Floats, Ids, Ints, Mask, offsets_of, row_of_cell, take_rows
 from ufim.model.errors import UfimError
 from ufim.model.task import Task
 from ufim.model.tolerances import support_rank
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 _PREVIEW_ROWS = 10
+_ROWS_WITHOUT_ARROW = 20_000  # so few are grouped in less time than importing pyarrow takes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -195,6 +196,10 @@ class Itemsets:
 def _lists(offsets: Ints, values: Any) -> pl.Series:
     """Ragged rows as a Polars list column, without a Python object for each."""
     import polars as pl
+
+    if len(offsets) <= _ROWS_WITHOUT_ARROW:
+        cells = pl.DataFrame({"row": row_of_cell(offsets), "values": values})
+        return cells.group_by("row", maintain_order=True).agg("values")["values"].rename("")
     import pyarrow as pa
 
     flat = pl.Series(values).to_arrow(compat_level=pl.CompatLevel.newest())
