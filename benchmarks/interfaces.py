@@ -1,15 +1,12 @@
-"""Time what surrounds mining: readers, writers, conversions, rules, explanations and the shell.
+"""Time what surrounds mining: readers, writers, conversions, rules and explanations.
 
 python benchmarks/interfaces.py [TRANSACTIONS]
 """
 
 import gzip
-import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,11 +19,10 @@ from ufim.formats import FORMATS, to_bytes
 SMALL = 1_000
 
 
-def features(size: int, folder: Path) -> Iterator[tuple[str, Callable[[], Any]]]:
+def features(size: int) -> Iterator[tuple[str, Callable[[], Any]]]:
     db, share = ufim.generate(size), max(1 / size, 0.0001)
     found, cells = ufim.mine(db, min_support=share), long_table(db)
     text = to_bytes(db, "csv")
-    (folder / "data.csv").write_bytes(text)
     yield "generate", partial(ufim.generate, size)
     yield "read CSV", partial(ufim.read, text)
     yield "read gzipped CSV", partial(ufim.read, gzip.compress(text, 1))
@@ -42,14 +38,11 @@ def features(size: int, folder: Path) -> Iterator[tuple[str, Callable[[], Any]]]
         yield convert.__name__, convert
     yield "rules", partial(ufim.rules, db, found, min_confidence=0.5)
     yield "explain", partial(ufim.explain, db, db.names_of(np.argsort(db.item_supports)[-2:]), min_support=share)
-    command = [Path(sys.executable).with_name("ufim"), "mine", folder / "data.csv", f"--min-support={share}"]
-    yield "`ufim mine`, whole process", partial(subprocess.run, command, check=True, capture_output=True)
 
 
 def main(large: int = 1_000_000) -> None:
     warm_up()
-    with tempfile.TemporaryDirectory() as name:
-        small, big = ({what: timed(work)[0] for what, work in features(size, Path(name))} for size in (SMALL, large))
+    small, big = ({what: timed(work)[0] for what, work in features(size)} for size in (SMALL, large))
     print(f"| | {SMALL:,} transactions | {large:,} transactions |\n|---|--:|--:|")
     for what, seconds in small.items():
         print(f"| {what} | {seconds * 1e3:,.1f} ms | {big[what] * 1e3:,.1f} ms |")

@@ -4,7 +4,7 @@ Each node lists the earlier ones that hold its prefix. Those found since it open
 `status` are the worker's, and `listed` is a place in `index.sets`.
 """
 
-from ufim.engine.jit import inlined, kernel
+from ufim.engine.jit import inlined
 from ufim.engine.records import Node, Records, Status
 from ufim.engine.small_sorts import sort_pairs
 from ufim.engine.state import MaximalIndex, Scratch
@@ -13,7 +13,7 @@ from ufim.model.arrays import Ints
 _SIGNATURE_BITS = 63
 
 
-@kernel
+@inlined
 def remember(index: MaximalIndex, status: Status, path: Ints, scratch: Scratch) -> None:
     """Add the itemset `path` to the index."""
     items = scratch.picked[: len(path)]
@@ -32,7 +32,7 @@ def remember(index: MaximalIndex, status: Status, path: Ints, scratch: Scratch) 
     status.sets += 1
 
 
-@kernel
+@inlined
 def list_supersets(index: MaximalIndex, status: Status, parent: Node, node: Node, item: int) -> None:
     """List for `node` those of its parent's supersets that hold `item`, the last of its prefix."""
     end = parent.supersets_end
@@ -53,7 +53,7 @@ def list_supersets(index: MaximalIndex, status: Status, parent: Node, node: Node
     node.supersets, node.supersets_end, node.first_new_set = parent.supersets_end, end, status.sets
 
 
-@kernel
+@inlined
 def is_covered(index: MaximalIndex, node: Node, candidates: Records) -> bool:
     """Whether a known set holds the node's prefix with all these candidates."""
     wanted = 0
@@ -65,7 +65,7 @@ def is_covered(index: MaximalIndex, node: Node, candidates: Records) -> bool:
     return False
 
 
-@kernel
+@inlined
 def holds_all(index: MaximalIndex, listed: int, candidates: Records) -> bool:
     """Whether a set holds all these candidates, apart from those that have been found infrequent."""
     missing = len(candidates)

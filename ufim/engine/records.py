@@ -1,13 +1,16 @@
 """The records of a search: elements of NumPy's structured arrays, whose fields kernels use as attributes."""
 
 from operator import itemgetter, setitem
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
 Records = Any
 """An array of one of the classes below."""
 
+Int32 = Annotated[int, "i4"]
+
+_FORMATS: dict[Any, str] = {int: "i8", bool: "i8", float: "f8", Int32: "i4"}
 _Void: Any = np.void  # its type stubs forbid subclasses, though NumPy's own `record` is one
 
 
@@ -16,12 +19,12 @@ def _field(name: str) -> property:
 
 
 class Record(_Void):
-    """Each annotation of a subclass becomes a field. An `int` or a `bool` takes 64 bits, unless `int_type` is given."""
+    """Each annotation of a subclass becomes a field."""
 
     DTYPE: ClassVar[np.dtype]
 
-    def __init_subclass__(cls, int_type: str = "i8") -> None:
-        fields = [(name, "f8" if kind is float else int_type) for name, kind in cls.__annotations__.items()]
+    def __init_subclass__(cls) -> None:
+        fields = [(name, _FORMATS[kind]) for name, kind in cls.__annotations__.items()]
         cls.DTYPE = np.dtype((cls, fields))
         for name, _ in fields:  # plain Python needs these; Numba reads the dtype
             setattr(cls, name, _field(name))
@@ -145,12 +148,12 @@ class Status(Record):
     wanted_supersets: int
 
 
-class LogEntry(Record, int_type="i4"):
+class LogEntry(Record):
     """One change of a worker's path."""
 
-    level: int
+    level: Int32
     """The place in the path that changed. The path now ends there."""
-    number: int
+    number: Int32
     """The item that now stands there."""
     support: float
     """If above zero, the path is a result with this expected support."""
@@ -170,9 +173,9 @@ class MaximalSet(Record):
 class Member(Record):
     """One item of a maximal itemset."""
 
-    number: int
+    number: Int32
     """The item."""
-    owner: int
+    owner: Int32
     """The itemset's place in `MaximalIndex.sets`."""
     previous: int
     """The place of the previous member with the same item, or −1."""
