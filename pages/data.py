@@ -1,9 +1,9 @@
-"""Load data, and see what it is like."""
+"""Load data, and see how it was read and what it is like."""
 
 import streamlit as st
 
 from ufim.ui import state
-from ufim.ui.views.data import editor, profile, sample_picker, upload
+from ufim.ui.views.data import attribute_upload, editor, profile, reading, sample_picker, upload
 from ufim.ui.widgets.downloads import data_downloads
 from ufim.ui.widgets.messages import plain_errors
 from ufim.ui.widgets.page import header
@@ -21,13 +21,17 @@ VIEWS = {
 }
 
 toolbar = header("Data", "What you load here follows you to every page.")
-left, right = st.columns([1, 1.9], gap="medium")
+left, right = st.columns([1, 2.3], gap="medium")
 
 with left:
     for tab, way in zip(st.tabs(list(WAYS), key="data-way"), WAYS.values(), strict=True):
         with tab, plain_errors():
             way()
-    upload.upload_attributes()
+    attribute_upload.upload_attributes()
+with right.container(), plain_errors():
+    reading.load_pending()
+with left:
+    attribute_upload.attach()
 
 data = state.loaded()
 with toolbar:
@@ -38,6 +42,9 @@ with toolbar:
 
 with right, st.container(border=True):
     profile.summary(data)
+    if (source := upload.upload_of(data)) and not upload.pending():
+        with plain_errors():
+            reading.how_it_was_read(source, dict(data.db.options))
     for tab, view in zip(st.tabs(list(VIEWS), key="data-view", on_change="rerun"), VIEWS.values(), strict=True):
         if tab.open:
             with tab, plain_errors():

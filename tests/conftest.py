@@ -13,7 +13,7 @@ QUICK = (
     "tests/textbook/test_registry.py",
     "tests/test_window.py::test_the_thesis_examples_after_every_batch",
     "tests/test_mining.py",
-    "tests/test_formats.py",
+    "tests/formats/test_reading.py",
     "tests/formats/test_writing.py",
     "tests/ui/test_pages.py",
     "tests/test_dependencies.py",

@@ -2,6 +2,7 @@
 
 import threading
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -154,7 +155,7 @@ NAMES = st.text(st.characters(exclude_categories=["Cc", "Cs"]), min_size=1)
 @given(st.sampled_from(AGGREGATES), NAMES, st.sampled_from(OPERATORS), st.floats(allow_nan=False, allow_infinity=False))
 def test_a_printed_constraint_reads_back(aggregate, name, operator, bound):
     constraint = Constraint(aggregate, name, operator, bound)
-    assert parse_where(str(constraint), [name]) == (constraint,)
+    assert parse_where(str(constraint), {name: np.ones(1)}) == (constraint,)
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,8 @@ from ufim.samples import FOLDER, SAMPLES
 
 
 @pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
-def test_a_sample_is_its_file_and_has_an_answer(sample):
-    db, from_file = sample.load(), ufim.read(sample.path, attributes=sample.attributes_path)
-    assert list(db) == list(from_file) and not from_file.notes
-    assert {k: v.tolist() for k, v in db.attributes.items()} == {k: v.tolist() for k, v in from_file.attributes.items()}
+def test_a_sample_has_an_answer(sample):
+    db = sample.load()
     assert len(ufim.mine(db, **sample.keywords)) > 1
 
 

@@ -6,10 +6,11 @@
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ufim.formats import read
 from ufim.model.database import Database
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -42,18 +43,7 @@ class Sample:
         return path if path.exists() else None
 
     def load(self) -> Database:
-        if self.synthetic:
-            from ufim.formats import read
-
-            return read(self.path, attributes=self.attributes_path)
-        # The papers' tidy files are split here, so that a lesson opens without waiting for Polars.
-        rows = [dict(pair.split(":") for pair in line.split()) for line in self.path.read_text().splitlines()]
-        attributes = None
-        if self.attributes_path:
-            (_, name), *values = (line.split(",") for line in self.attributes_path.read_text().splitlines())
-            attributes = {name: {item: float(value) for item, value in values}}
-        transactions = [{item: float(chance) for item, chance in row.items()} for row in rows]
-        return Database.from_transactions(transactions, attributes=attributes)
+        return replace(read(self.path, attributes=self.attributes_path), notes=())
 
 
 _SUPPORT_OF_C = "The thesis gives c an expected support of 1.4. It is 2.2, and the result is the same."

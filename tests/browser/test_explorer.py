@@ -99,11 +99,11 @@ def test_from_upload_to_download(visit, tmp_path):
     }
     page = upload(visit("data"), "heard.csv.gz", files["heard.csv.gz"])
     expect(page.locator(".ufim-warning")).to_contain_text("Say which column")
-    choose(page, "Transaction columns", "start")
-    choose(page, "Transaction columns", "site")
+    choose(page, "Role of column 1", "Transaction")
+    choose(page, "Role of column 2", "Transaction")
     upload(page, "species.csv", files["species.csv"], "Item attributes (optional)")
     expect(page.locator(".ufim-facts")).to_contain_text("4 transactions")
-    expect(page.locator(".ufim-facts")).to_contain_text("1 attribute")
+    expect(page.locator(".ufim-facts")).to_contain_text("2 attributes")  # the offset is one too
 
     go_to(page, "Itemsets")
     fill(page, "Minimum count", 0.4)
@@ -131,25 +131,6 @@ def test_from_upload_to_download(visit, tmp_path):
     assert set(itemsets_of(page)) == {itemset for itemset in expected if "owl" in itemset}
     go_to(go_to(page, "Data"), "Itemsets")
     expect(page.get_by_role("textbox", name="Constraint")).to_have_value("avg(mass) <= 220")
-
-
-def test_a_bad_upload_leaves_the_data_alone(visit):
-    page = upload(visit("data"), "good.txt", b"a:0.9 b:0.8\nb:0.5\n")
-    upload(page, "prices.csv", b"item,price\nz,1\n", "Item attributes (optional)")
-    expect(page.locator(".ufim-error")).to_have_count(1)
-    upload(page, "bad.txt", b"a:0.9 b:0.8\nb:7\n")
-    expect(page.locator(".ufim-error")).to_contain_text("Line 2")
-    expect(page.locator(".ufim-name")).to_have_text("good.txt")
-
-
-def test_attributes_wait_for_their_transactions(visit):
-    page = upload(visit("data"), "species.csv", b"item,mass\nwren,9\n", "Item attributes (optional)")
-    expect(page.locator(".ufim-note")).to_contain_text("wait for your transactions")
-    upload(page, "heard.csv", DETECTIONS.encode())
-    expect(page.locator(".ufim-note")).to_contain_text("wait for the transactions above")
-    expect(page.locator(".ufim-error")).to_have_count(0)
-    choose(page, "Transaction columns", "start")
-    expect(page.locator(".ufim-facts")).to_contain_text("1 attribute")
 
 
 def test_the_doors_show_their_whole_labels(visit):

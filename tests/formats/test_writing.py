@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ufim
-from tests.test_formats import AWKWARD_NAMES
+from tests.formats.test_reading import AWKWARD_NAMES
 from ufim.formats import FORMATS, to_bytes, write
 from ufim.formats.formulas import defused, restored
 from ufim.formats.writing import attribute_table

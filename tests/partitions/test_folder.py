@@ -68,7 +68,7 @@ def test_a_folder_gives_the_answer_of_one_file(whole, folder, keywords):
     found, expected = ufim.mine_folder(folder, attributes=PRICES, **keywords), ufim.mine(whole, **keywords)
     oracle.assert_same(found, expected.to_dict())
     assert found.support == pytest.approx(expected.support)
-    assert found.notes == expected.notes
+    assert found.notes[0].startswith("Read as") and set(expected.notes) <= set(found.notes)
 
 
 def test_tiny_and_skewed_files_do_not_flood_the_candidates(folder):
@@ -131,7 +131,7 @@ def test_a_bad_file_is_named(folder):
 
 def test_a_stray_file_is_not_mined_as_baskets(folder):
     (folder / "todo.txt").write_text("ask about last week\n")
-    with pytest.raises(ufim.UfimError, match=r"part0.txt as pairs and todo.txt as baskets"):
+    with pytest.raises(ufim.UfimError, match=r"todo.txt: Line 1"):
         ufim.mine_folder(folder, min_count=5)
 
 

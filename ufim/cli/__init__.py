@@ -1,5 +1,6 @@
 """The shell's face. Nothing heavy is imported until a command runs, so that `ufim --help` is instant."""
 
+import gc
 import os
 import signal
 import socket
@@ -13,6 +14,7 @@ _SECONDS_TO_TIDY_UP = 0.4
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
     try:
         from ufim.cli.app import COMMANDS, run
 
@@ -21,6 +23,7 @@ def main() -> None:
         status = run(sys.argv[1:])
     except KeyboardInterrupt:
         status = _INTERRUPTED
+    gc.freeze()  # spares the interpreter a last search for garbage
     sys.exit(status)
 
 

@@ -1,5 +1,6 @@
 """The commands, and what becomes of their mistakes."""
 
+import shlex
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -10,7 +11,7 @@ from ufim.cli.messages import say, with_flags
 from ufim.cli.mine import explain, mine, rules
 from ufim.cli.options import spread
 from ufim.cli.stream import stream
-from ufim.model.errors import UfimError
+from ufim.model.errors import UfimError, WithChoices, as_flags
 
 COMMANDS = {command.__name__: command for command in (mine, rules, explain, stream, generate)}
 
@@ -50,6 +51,8 @@ def run(arguments: Sequence[str]) -> int:
         app(list(arguments), prog_name="ufim")
     except SystemExit as end:
         return int(end.code or 0)
+    except WithChoices as error:
+        say(f"Error: {error.worded(with_flags(error.problem), lambda options: shlex.join(as_flags(options)))}")
     except UfimError as error:
         say(f"Error: {with_flags(str(error))}")
     except MemoryError:

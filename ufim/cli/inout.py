@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Collection
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -19,17 +20,15 @@ ROWS_ON_A_TERMINAL = 50
 
 
 def load(file: str, reading: Reading, report: Reporter) -> "Database":
-    from ufim.formats import read, recognise
-    from ufim.formats.sources import content_of
+    from ufim.formats import read
 
-    data = content_of(sys.stdin.buffer.read() if file == "-" else file, reading.encoding)
-    options = {"format": reading.format, "encoding": reading.encoding, **reading.columns}
-    db = read(data, attributes=reading.attributes, progress=report, **options)
-    if not report.quiet:
-        report.tell(
-            [f"{counted(len(db), 'transaction')}, {counted(len(db.items), 'item')}. {recognise(data, **options)}."]
-        )
-    report.tell(db.notes)
+    db = read(
+        sys.stdin.buffer.read() if file == "-" else file,
+        attributes=reading.attributes,
+        progress=report,
+        **reading.options,
+    )
+    report.tell([f"{counted(len(db), 'transaction')}, {counted(len(db.items), 'item')}.", *db.notes])
     return db
 
 
@@ -57,7 +56,8 @@ def check_destination(destination: str, inputs: Collection[str | None]) -> None:
         raise UfimError(f'Cannot write "{path}": {"it is a folder" if path.is_dir() else "there is no such folder"}.')
     for name in filter(None, inputs):
         source = Path(name).expanduser()
-        if source.is_dir() and path.resolve().is_relative_to(source.resolve()):
+        matches_glob = not source.exists() and fnmatch(str(path.resolve()), str(source.resolve()))
+        if matches_glob or (source.is_dir() and path.resolve().is_relative_to(source.resolve())):
             raise UfimError(f'"{path}" lies in the folder that is mined, and would count as data. Write it elsewhere.')
         with contextlib.suppress(OSError):  # an input that is missing is told when it is read
             if path.is_file() and os.path.samestat(path.stat(), os.fstat(0) if name == "-" else source.stat()):

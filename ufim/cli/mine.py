@@ -1,7 +1,6 @@
 """`ufim mine`, and the two commands that go on from it: `rules` and `explain`."""
 
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -15,9 +14,7 @@ from ufim.model.words import counted
 
 
 def mine(
-    file: Annotated[
-        str, Argument(metavar="FILE", help="The transactions, a folder of files, or - for standard input.")
-    ],
+    file: File,
     *,
     question: Question,
     algorithm: Algorithm = "auto",
@@ -33,11 +30,13 @@ def mine(
     Give one threshold: --min-support, --min-count or --top. A folder is mined a file at a time, so it need not fit
     in memory.
     """
+    from ufim.formats.folders import is_several
+
     report, keywords = Reporter(output.quiet), _checked(question)
-    format = chosen_format(output, [file, reading.attributes])
+    format = chosen_format(output, reading.inputs(file))
     if probabilities and question.min_probability is None:
         raise UfimError("--probabilities needs --min-probability.")
-    if Path(file).expanduser().is_dir():
+    if is_several(file):
         if algorithm != "auto":
             raise UfimError("A folder is mined by the engine. Leave out --algorithm.")
         found = ufim.mine_folder(file, scheduler=scheduler, progress=report, **asdict(reading), **keywords)
@@ -64,7 +63,7 @@ def rules(
     Mines as `ufim mine` does, and splits each itemset into rules. The measures are ratios of expected supports.
     """
     report, keywords = Reporter(output.quiet), _checked(question)
-    format = chosen_format(output, [file, reading.attributes])
+    format = chosen_format(output, reading.inputs(file))
     db = load(file, reading, report)
     found = ufim.mine(db, algorithm=algorithm, progress=report, **keywords)
     given: dict[str, Any] = {"min_confidence": min_confidence, "limit": question.limit}
@@ -90,7 +89,7 @@ def explain(
 
     report, keywords = Reporter(output.quiet), _checked(question)
     named = output if output.to or str(output.output).lower().endswith(".json") else replace(output, to="table")
-    format = chosen_format(named, [file, reading.attributes], ["table", "json"])
+    format = chosen_format(named, reading.inputs(file), ["table", "json"])
     why = ufim.explain(load(file, reading, report), [*(names or []), *(items or [])], progress=report, **keywords)
     emit(f"{as_json(why) if format == 'json' else as_text(why)}\n".encode(), output)
 

@@ -9,14 +9,17 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from ufim.model.values import number_of
-
 
 def share(text: str) -> float:
-    number = number_of(text)
-    if number is None or number != number:
-        raise typer.BadParameter(f"{text!r} is not a share like 0.05 or 5%.")
-    return number
+    number = text.strip().replace(",", ".")
+    try:
+        return float(number.removesuffix("%")) / (100 if number.endswith("%") else 1)
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not a share like 0.05 or 5%.") from None
+
+
+def switch(name: str, help: str) -> Any:
+    return Option(f"--{name}/--no-{name}", help=help, show_default=False)
 
 
 def text_option(metavar: str, help: str, *names: str) -> Any:
@@ -54,19 +57,44 @@ class Question:
 class Reading:
     """The keywords of `ufim.read`."""
 
-    attributes: Annotated[str | None, text_option("FILE", "A table of item attributes, for --where.")] = None
+    attributes: Annotated[list[str] | None, text_option("FILE", "A table of item attributes. Repeatable.")] = None
+    format: Annotated[str | None, text_option("NAME", "pairs, split, baskets, long, wide, counts or categories.")] = (
+        None
+    )
     transaction: Annotated[list[str] | None, text_option("COLUMN", "Names a row's transaction. Repeatable.")] = None
     item: Annotated[str | None, text_option("COLUMN", "Holds the items of a long table.")] = None
     probability: Annotated[str | None, text_option("COLUMN", 'Holds the probabilities; "" if there are none.')] = None
-    batch: Annotated[str | None, text_option("COLUMN", "Holds the batch or the time.")] = None
-    format: Annotated[str | None, text_option("SHAPE", "pairs, split, baskets, long or wide, if not recognised.")] = (
+    quantity: Annotated[str | None, text_option("COLUMN", 'A row with 0 or less is left out; "" for none.')] = None
+    batch: Annotated[list[str] | None, text_option("COLUMN", "Holds the batch or time. Twice: date, clock.")] = None
+    item_columns: Annotated[list[str] | None, text_option("COLUMN", "An attribute, by its commonest value.")] = None
+    info_columns: Annotated[list[str] | None, text_option("COLUMN", "In a wide table, a column that is no item.")] = (
         None
     )
+    every: Annotated[str | None, text_option("PERIOD", "A transaction for each 10min, 1h, 1d, 1w, 1mo, ...")] = None
+    repeats: Annotated[str | None, text_option("RULE", "How repeats of an item combine: max or noisy-or.")] = None
+    rows: Annotated[str | None, text_option("TEXT", 'Keep only some rows, like "confidence >= 0.3".')] = None
+    ids: Annotated[str | None, text_option("RULE", "What an id in two files means: shared or per-file.")] = None
+    percent: Annotated[bool | None, switch("percent", "Bare probabilities are percentages.")] = None
+    exclusive: Annotated[bool | None, switch("exclusive", "No: rows that add up to 1 are independent items.")] = None
+    empty_rows: Annotated[str | None, text_option("RULE", "In a wide table: keep or skip.")] = None
+    day_first: Annotated[bool | None, switch("day-first", "Whether 01/02/2024 is in February.")] = None
+    decimal: Annotated[str | None, text_option("MARK", 'The decimal mark of attributes: "." or ",".')] = None
+    separator: Annotated[str | None, text_option("SIGN", 'Between cells or items, like ";", tab or space.')] = None
+    item_separator: Annotated[str | None, text_option("SIGN", "Between the items that one cell lists.")] = None
+    skip: Annotated[int | None, text_option("N", "Skip this many lines, such as a title.")] = None
+    header: Annotated[bool | None, switch("header", "Whether the first line names the columns.")] = None
+    comment: Annotated[list[str] | None, text_option("MARK", 'Starts a comment line; "" for none.')] = None
+    id_columns: Annotated[int | None, text_option("N", "How many cells before a line's items name it.")] = None
+    sheet: Annotated[str | None, text_option("NAME", "The worksheet. Default: the largest visible one.")] = None
     encoding: Annotated[str | None, text_option("NAME", "For text that is not UTF-8, such as cp1252.")] = None
 
     @property
-    def columns(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("transaction", "item", "probability", "batch")}
+    def options(self) -> dict[str, Any]:
+        """All but the attribute tables."""
+        return {name: value for name, value in asdict(self).items() if name != "attributes"}
+
+    def inputs(self, *files: str) -> list[str]:
+        return [*files, *(self.attributes or ())]
 
 
 @dataclass(frozen=True)
@@ -80,7 +108,10 @@ class Output:
     quiet: Annotated[bool, Option("--quiet", "-q", help="No notes and no progress.")] = False
 
 
-File = Annotated[str, typer.Argument(metavar="FILE", help="The transactions, or - for standard input.")]
+File = Annotated[
+    str,
+    typer.Argument(metavar="FILE", help="The transactions: a file, a folder, a quoted glob, or - for standard input."),
+]
 Algorithm = Annotated[str, Option(metavar="NAME", help="auto for the engine, or uf-growth, pmfim and so on.")]
 
 

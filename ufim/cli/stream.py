@@ -25,7 +25,9 @@ def stream(
     file: File,
     *,
     batch_size: Annotated[int | None, text_option("N", "Cut a batch every N transactions.")] = None,
-    period: Annotated[str | None, text_option("NAME", "Cut by hour, day or week. With neither: by --batch.")] = None,
+    period: Annotated[
+        str | None, text_option("NAME", "Cut by hour, day, week, 10min, 1mo, ... Default: by --batch.")
+    ] = None,
     window: Annotated[int | None, text_option("W", "Batches in the window. Without it, none is forgotten.")] = None,
     decay: Annotated[float | None, share_option("A batch of age a weighs this to the power a.")] = None,
     question: Question,
@@ -39,23 +41,15 @@ def stream(
 
     Prints each window as soon as its batch is complete, with what entered and left, as table, csv or json.
     """
-    from ufim.formats import Columns
-    from ufim.formats.arriving import BatchReader
+    from ufim.formats.stream import BatchReader
     from ufim.model.query import Query
     from ufim.window import Window, slides
 
     query, report = Query(**question.keywords), Reporter(output.quiet)
     thresholds = {"pre_min_count": pre_min_count, "pre_min_support": pre_min_support}
     moving = Window.for_query(query, window, algorithm=algorithm, decay=decay, **thresholds)
-    format = chosen_format(output, [file, reading.attributes], ["table", "csv", "json"])
-    reader = BatchReader(
-        Columns.of(**reading.columns),
-        shape=reading.format,
-        encoding=reading.encoding,
-        size=batch_size,
-        period=period,
-        window=window,
-    )
+    format = chosen_format(output, reading.inputs(file), ["table", "csv", "json"])
+    reader = BatchReader(size=batch_size, period=period, window=window, **reading.options)
     batches = reader.from_stream(_standard_input()) if file == "-" else reader.from_file(file, report)
     with contextlib.ExitStack() as stack:
         out = sys.stdout.buffer
@@ -81,14 +75,18 @@ def _standard_input() -> io.BufferedReader:
 
 def _prepared(batches: Iterable["Database"], reading: Reading, report: Reporter, whole: bool) -> Iterator["Database"]:
     """The batches with their attributes. Only a whole file's items are known at its first batch."""
-    from ufim.formats import read_attributes
+    from ufim.formats import add_attributes, read_attributes
 
-    table = None
+    tables = None
     for batch in batches:
-        if reading.attributes and table is None:
-            table = read_attributes(reading.attributes, items=batch.items if whole else (), encoding=reading.encoding)
+        if tables is None:
+            spelling = {"encoding": reading.encoding, "decimal": reading.decimal}
+            tables = [
+                read_attributes(each, items=batch.items if whole else (), **spelling)
+                for each in reading.attributes or ()
+            ]
         report.restart()
-        yield batch.with_attributes(table)
+        yield add_attributes(batch, tables)
 
 
 def _json(slide: "Slide") -> str:

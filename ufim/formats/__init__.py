@@ -1,19 +1,23 @@
-"""Files in and out. Every source, be it a path, an upload, pasted text or standard input, takes the same path."""
+"""Everything between the outside and a `Database`.
 
-from ufim.formats.errors import LineError, NoTransactions
-from ufim.formats.layout import SHAPES
-from ufim.formats.reading import Recognised, add_attributes, read, read_attributes, recognise
+A source becomes text or a frame (`sources`), and `detect` settles the options from its first rows. With those, it
+becomes a table (`csv`, `lines`), then a row for each item (`tables`), then a database (`transactions`).
+"""
+
+from ufim.formats.attributes import add_attributes, read_attributes
+from ufim.formats.errors import Ambiguous, LineError, NoTransactions
+from ufim.formats.options import FORMAT_NAMES, Options
+from ufim.formats.reading import Recognised, read, recognise
 from ufim.formats.writing import FORMATS, format_of, to_bytes, write
-from ufim.model.columns import Columns, UnclearColumns
 
 __all__ = [
     "FORMATS",
-    "SHAPES",
-    "Columns",
+    "FORMAT_NAMES",
+    "Ambiguous",
     "LineError",
     "NoTransactions",
+    "Options",
     "Recognised",
-    "UnclearColumns",
     "add_attributes",
     "format_of",
     "read",

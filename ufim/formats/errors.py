@@ -1,17 +1,18 @@
 """What can be wrong with a file."""
 
-from ufim.model.errors import UfimError
+from ufim.model.errors import Choice, UfimError, WithChoices
 
 
-class LineError(UfimError):
-    """A mistake on one line of a file, counted from 1."""
+class LineError(WithChoices):
+    """A mistake on one line of a file, or in one row of a frame, counted from 1."""
 
-    def __init__(self, line: int, problem: str) -> None:
-        super().__init__(line, problem)
-        self.line, self.problem = int(line), problem
+    def __init__(self, line: int, problem: str, *choices: Choice, unit: str = "Line") -> None:
+        super().__init__(f"{unit} {line}: {problem}", *choices)
+        self.line = int(line)
 
-    def __str__(self) -> str:
-        return f"Line {self.line}: {self.problem}"
+
+class Ambiguous(WithChoices):
+    """Several readings fit the data, and the user must pick one."""
 
 
 class NoTransactions(UfimError):

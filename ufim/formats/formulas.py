@@ -29,10 +29,6 @@ def restored(texts: pl.Series) -> pl.Series:
     return _substituted(texts, _ADDED_APOSTROPHE, "")
 
 
-def restored_text(text: str) -> str:
-    return _ADDED_APOSTROPHE.sub("", text)
-
-
 def defused_json(text: str) -> str:
     """The same JSON, with an escape for each semicolon that a formula follows."""
     return re.sub(r";(?=[-=+@])", r"\\u003b", text)

@@ -1,57 +1,83 @@
-"""From a path, an upload or a stream to what it holds: text, or a frame."""
+"""From paths, uploads and bytes to what they hold: text, or a frame."""
 
+import codecs
 import gzip
 import io
-import os
-import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from os import PathLike
+from dataclasses import dataclass, replace
+from os import PathLike, fstat
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 import polars as pl
 
-from ufim.formats.text import Text
+from ufim.formats.errors import LineError
+from ufim.formats.frames import parquet_frame
+from ufim.formats.json import json_frame
+from ufim.formats.limits import check_size
+from ufim.formats.options import Options
+from ufim.formats.workbook import sheet_text
 from ufim.model.errors import UfimError
-from ufim.model.values import shown
+from ufim.model.words import shown
 
-MAX_UNPACKED = 2_000_000_000
-GZIP, PARQUET, XLSX, XLS = b"\x1f\x8b", b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+GZIP, PARQUET, WORKBOOKS = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
-_CHUNK, _UNPACKED_AT_ONCE = 1 << 20, 1 << 27
-_BYTES_PER_CELL = 4
-_SIGNATURE_BYTES = 1024
+Source = str | PathLike[str] | bytes | IO[Any]
+"""A path, the bytes of a file, or an open file."""
 
 
-class Content(NamedTuple):
-    body: Text | pl.DataFrame
-    """A frame for Parquet, and otherwise text. A worksheet's rows become lines."""
-    notes: tuple[str, ...] = ()
+@dataclass(frozen=True, eq=False)
+class Content:
+    body: bytes | pl.DataFrame
+    """A frame for Parquet and JSON. Otherwise UTF-8 text with line feeds; a worksheet's rows are lines."""
+    name: str = ""
+    """The file's name, if it is one of several."""
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    """All the visible sheets of a workbook."""
+
+    def start(self) -> "Content":
+        """Enough of it to judge by."""
+        if isinstance(self.body, bytes):
+            return replace(self, body=self.body[: self.body.find(b"\n", 1 << 20) + 1 or None])
+        return replace(self, body=self.body.head(50_000))
 
 
-Source = str | PathLike[str] | bytes | IO[Any] | Content
-"""A path, the bytes of a file, an open file, or what `content_of` made of one."""
-
-
-def content_of(source: Source, encoding: str | None) -> Content:
-    if isinstance(source, Content):
-        return source
-    text = _unread(source, encoding)
-    with text.open() as file:
-        start = file.read(_SIGNATURE_BYTES)
-        if not start.startswith((GZIP, PARQUET, XLSX, XLS)):
-            return Content(text)
-        file.seek(0)
-        data = file.read()
-    data = _gunzipped(data) if data.startswith(GZIP) else data
+def load(source: Source, options: Options, name: str = "") -> Content:
+    """The type is told from the content, not from the extension."""
+    data, encoding = _bytes_of(source), options.encoding
+    if isinstance(data, str):
+        data, encoding = data.encode(errors="replace"), None
+    if data.startswith(GZIP):
+        data = _gunzipped(data)
     if data.startswith(PARQUET) and b"\0" in data:
-        return Content(_parquet(data))
-    if data.startswith((XLSX, XLS)):
-        return _worksheet(data)
-    return Content(Text.of(data, encoding))
+        return Content(parquet_frame(data), name)
+    if data.startswith(WORKBOOKS):
+        text, sheet, sheets = sheet_text(data, options.sheet, options.separator)
+        return Content(text, name, sheet, sheets)
+    return text_content(plain_text(data, encoding), name)
+
+
+def text_content(text: bytes, name: str = "") -> Content:
+    return Content(text if (frame := json_frame(text)) is None else frame, name)
+
+
+def plain_text(data: bytes, encoding: str | None) -> bytes:
+    """As UTF-8 with line feeds. A byte order mark is the file's own word on its encoding."""
+    if encoding or not data.isascii():
+        try:
+            data = data.decode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else encoding or "utf-8").encode()
+        except LookupError:
+            raise UfimError(f"There is no encoding {shown(encoding)}.") from None
+        except UnicodeError as error:
+            raise _undecodable(data, getattr(error, "start", 0), encoding) from None
+    if b"\0" in data and b"\0" in (data := data.rstrip(b"\0")):
+        raise _undecodable(data, data.index(b"\0"), encoding)
+    if b"\r" in data:
+        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data
 
 
 @contextmanager
@@ -62,91 +88,47 @@ def unpacking() -> Iterator[None]:
         raise UfimError("The gzip file is damaged or cut short.") from None
 
 
-def _unread(source: Any, encoding: str | None) -> Text:
-    if isinstance(source, bytes | bytearray | memoryview):
-        return Text.of(bytes(source), encoding)
-    if not isinstance(source, str | PathLike):
-        if not hasattr(source, "read"):
-            raise UfimError("read takes a path, bytes or an open file. For a frame, use Database.from_frame.")
-        data = source.getvalue() if hasattr(source, "getvalue") else source.read()
-        return Text.of(data.encode()) if isinstance(data, str) else Text.of(data, encoding)
-    with _opened(source) as file:
-        if not file.seekable():  # a pipe can be read only once
-            return Text.of(file.read(), encoding)
-        _check_size(size := os.fstat(file.fileno()).st_size)
-    return Text(partial(_opened, source), size, encoding)
-
-
 @contextmanager
-def _opened(path: str | PathLike[str]) -> Iterator[io.BufferedReader]:
+def naming(file: str) -> Iterator[None]:
+    """Say in which of several files a mistake lies."""
     try:
-        file = Path(path).expanduser().open("rb")
-    except (OSError, ValueError, RuntimeError) as error:
-        raise UfimError(f'Cannot read "{path}": {getattr(error, "strerror", None) or error}.') from None
-    with file:
-        if file.seekable():
-            file.seek(0)  # /dev/stdin may share its position with an earlier opening
-        yield file
+        yield
+    except UfimError as error:
+        if file:
+            error.args = (f"{file}: {error.args[0]}", *error.args[1:])
+        raise
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_UNPACKED:
-        raise UfimError(
-            f"The file holds more than {MAX_UNPACKED / 1e9:g} GB once unpacked. Split it into files of whole "
-            "transactions, and mine their folder."
-        )
+def _undecodable(data: bytes, at: int, encoding: str | None) -> LineError:
+    problem = (
+        f"the text is not {encoding or 'UTF-8'}. Save it as UTF-8, or name its encoding=, such as cp1252 or utf-16."
+    )
+    return LineError(data.count(b"\n", 0, at) + 1, problem)
+
+
+def _bytes_of(source: Any) -> bytes | str:
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source)
+    if isinstance(source, str | PathLike):
+        try:
+            file = Path(source).expanduser().open("rb")
+        except (OSError, RuntimeError, ValueError) as error:
+            raise UfimError(f'Cannot read "{source}": {getattr(error, "strerror", None) or error}.') from None
+        with file:
+            check_size(fstat(file.fileno()).st_size)
+            return file.read()
+    if hasattr(source, "columns") or not hasattr(source, "read"):
+        raise UfimError("read takes a path, bytes or an open file. For a frame, use Database.from_frame.")
+    return source.getvalue() if hasattr(source, "getvalue") else source.read()
 
 
 def _gunzipped(data: bytes) -> bytes:
     with unpacking(), gzip.open(io.BytesIO(data)) as file:
-        start = file.read(_UNPACKED_AT_ONCE)
+        start = file.read(1 << 27)
         # The rest is measured before it is kept, so that a refusal costs little memory.
-        while file.read(_CHUNK):
-            _check_size(file.tell())
-        _check_size(size := file.tell())
-        if size > len(start):
+        while file.read(1 << 20):
+            check_size(file.tell())
+        check_size(file.tell())
+        if file.tell() > len(start):
             file.seek(len(start))
         return start + file.read()
-
-
-def _parquet(data: bytes) -> pl.DataFrame:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        about = pq.read_metadata(io.BytesIO(data))
-        groups = [about.row_group(at) for at in range(about.num_row_groups)]
-        cells = sum(group.column(at).num_values for group in groups for at in range(group.num_columns))
-        _check_size(max(sum(group.total_byte_size for group in groups), cells * _BYTES_PER_CELL))
-        return pl.read_parquet(data)
-    except (pa.ArrowException, OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
-        raise UfimError("The Parquet file is damaged or cut short.") from None
-
-
-def _worksheet(data: bytes) -> Content:
-    """The largest sheet, since a cover or a page of notes often comes first."""
-    import fastexcel
-
-    try:
-        if data.startswith(XLSX):
-            _check_size(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()))
-        book = fastexcel.read_excel(data)
-        load = partial(book.load_sheet, header_row=None, skip_rows=0)
-        sheets = [sheet for name in book.sheet_names if (sheet := load(name, dtypes="string")).height]
-        if not sheets:
-            return Content(Text.of(b""))
-        sheet = max(sheets, key=lambda each: each.height * each.width)
-        text = _tab_separated(sheet.to_polars(), load(sheet.name, dtypes="float").to_polars())
-    except (fastexcel.FastExcelError, zipfile.BadZipFile):
-        raise UfimError("This is not a workbook that can be read. Save it as .xlsx or CSV; unpack a .zip.") from None
-    note = f"Of the workbook's {len(sheets)} sheets, only the largest was read: {shown(sheet.name)}."
-    return Content(Text.of(text.encode()), (note,) * (len(sheets) > 1))
-
-
-def _tab_separated(cells: pl.DataFrame, exact: pl.DataFrame) -> str:
-    # As text, the library rounds a number to nine places.
-    def unrounded(text: pl.Series, number: pl.Series) -> pl.Series:
-        return text.zip_with((text.cast(pl.Float64, strict=False) == number).fill_null(True), number.cast(pl.String))
-
-    table = pl.DataFrame([unrounded(text, number) for text, number in zip(cells, exact, strict=True)])
-    return table.write_csv(separator="\t", include_header=False, quote_style="never" if table.width == 1 else None)

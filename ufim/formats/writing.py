@@ -14,7 +14,9 @@ import numpy as np
 import polars as pl
 
 from ufim.formats.formulas import defused, defused_json
-from ufim.model.arrays import Ids, Ints, row_of_cell
+from ufim.formats.limits import check_not_forked
+from ufim.formats.times import with_offsets
+from ufim.model.arrays import Ids, Ints, Values, row_of_cell
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
 
@@ -35,6 +37,7 @@ def to_bytes(result: Any, format: str, **options: Any) -> bytes:
     >>> to_bytes(Database.from_transactions([{"a": 0.9, "whole milk": 1}]), "spmf")
     b'@CONVERTED_FROM_TEXT\\n@ITEM=1=a\\n@ITEM=2=whole milk\\n1(0.9) 2(1.0)\\n'
     """
+    check_not_forked()
     if format not in FORMATS:
         raise UfimError(f'There is no output format "{format}". There are: {", ".join(FORMATS)}.')
     if isinstance(result, Database):
@@ -62,14 +65,21 @@ def json_objects(frame: pl.DataFrame) -> pl.Series:
     return renamed.select(pl.struct(*first, pl.exclude(first)).struct.json_encode()).to_series()
 
 
+def attribute_column(values: Values) -> pl.Series:
+    return (
+        pl.Series(values.tolist(), dtype=pl.String) if values.dtype == object else pl.Series(values, nan_to_null=True)
+    )
+
+
 def attribute_table(db: Database) -> bytes:
     """A database's attributes as CSV, with a row for each item."""
     keys = chain(["item", "item name"], map("item {}".format, count(2)))
     key = next(name for name in keys if name not in db.attributes)
     names, header = (defused(pl.Series(each, dtype=pl.String)) for each in (db.items, list(db.attributes)))
     columns = [
-        pl.Series(name, values, nan_to_null=True) for name, values in zip(header, db.attributes.values(), strict=True)
+        attribute_column(values).alias(name) for name, values in zip(header, db.attributes.values(), strict=True)
     ]
+    columns = [defused(column) if column.dtype == pl.String else column for column in columns]
     return _encoded(pl.DataFrame([names.alias(key), *columns]), "csv")
 
 
@@ -214,5 +224,6 @@ def _long_table(db: Database, rows: Ints, ids: Ids, chances: pl.Series, for_spre
         "probability": chances,
     }
     if db.batch_keys is not None:
-        columns["time" if db.batch_keys.dtype.is_temporal() else "batch"] = safe(db.batch_keys).gather(rows)
+        keys = db.batch_keys if db.utc_offsets is None else with_offsets(db.batch_keys, db.utc_offsets)
+        columns["time" if db.batch_keys.dtype.is_temporal() else "batch"] = safe(keys).gather(rows)
     return pl.DataFrame(columns)

@@ -1,5 +1,7 @@
 """Array types, and helpers for ragged rows stored as offsets into one flat array."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,6 +9,12 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Ids = NDArray[np.int32]
 Mask = NDArray[np.bool_]
+Values = NDArray[Any]
+"""A column of floats with NaN for no value, or of texts with None. True and false are 1 and 0."""
+
+
+def is_missing(values: Values) -> Mask:
+    return values == None if values.dtype == object else np.isnan(values)  # noqa: E711, as it compares each element
 
 
 def offsets_of(lengths: NDArray[np.integer]) -> Ints:

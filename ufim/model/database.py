@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ufim.model.arrays import Floats, Ids, Ints, offsets_of, row_of_cell, take_rows
-from ufim.model.cells import Naming, Stretch, ordered, stretches_of
+from ufim.model.arrays import Floats, Ids, Ints, Values, is_missing, offsets_of, row_of_cell, take_rows
 from ufim.model.errors import UfimError, suggestion
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from ufim.model.batches import Batches
+    from ufim.formats.batches import Batches
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,14 +36,20 @@ class Database:
     """Each cell's item, rising within a transaction."""
     probabilities: Floats
     """Each cell's probability, in (0, 1]."""
-    attributes: Mapping[str, Floats] = field(default_factory=dict)
-    """A value for each item id; NaN where the item has none."""
+    attributes: Mapping[str, Values] = field(default_factory=dict)
+    """A number or a text for each item id; NaN or None where the item has none."""
     weights: Floats | None = None
     """How much each transaction counts, when not all count once."""
     labels: pl.Series | None = None
     """Each transaction's name in its source."""
     batch_keys: pl.Series | None = None
     """Each transaction's batch or time."""
+    utc_offsets: pl.Series | None = None
+    """For times that state one, in minutes. The times themselves are on the clock as written."""
+    transaction_info: pl.DataFrame | None = None
+    """See `info`."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The keywords of `ufim.read` that give this data again, with nothing left to detect."""
     notes: tuple[str, ...] = ()
     """What loading did that a user should know."""
     name: str = ""
@@ -55,61 +60,64 @@ class Database:
     @classmethod
     def from_transactions(cls, transactions: Iterable[Any], *, attributes: Any = None) -> Database:
         """Build from mappings of item to probability, or from lists of certain items."""
-        from ufim.model.transactions import cells_of
+        from ufim.formats.objects import from_transactions
 
-        return cls.from_cells(*cells_of(transactions)).with_attributes(attributes)
+        return from_transactions(transactions).with_attributes(attributes)
 
     @classmethod
-    def from_frame(
-        cls,
-        frame: Any,
-        *,
-        attributes: Any = None,
-        transaction: str | Sequence[str] | None = None,
-        item: str | None = None,
-        probability: str | None = None,
-        batch: str | None = None,
+    def from_frame(cls, frame: Any, *, attributes: Any = None, **options: Any) -> Database:
+        """Build from a pandas, Polars or Arrow frame, which is read as `ufim.read` reads a table, with its options."""
+        from ufim.formats.reading import from_frame
+
+        return from_frame(frame, options).with_attributes(attributes)
+
+    @classmethod
+    def from_matrix(cls, matrix: Any, items: Sequence[Any] | None = None, *, attributes: Any = None) -> Database:
+        """Build from NumPy or SciPy probabilities, with a row for each transaction and a column for each item."""
+        from ufim.formats.objects import from_matrix
+
+        return from_matrix(matrix, items).with_attributes(attributes)
+
+    @classmethod
+    def from_cells(
+        cls, n_transactions: int, names: Sequence[str], rows: Any, codes: Any, chances: Floats, noisy_or: bool = False
     ) -> Database:
-        """Build from a pandas or Polars frame: long, with a row for each item of a transaction, or wide.
-
-        The columns are recognised as `ufim.read` does it, and are named by the same keywords.
-        """
-        from ufim.model.columns import Columns
-        from ufim.model.frames import from_frame
-        from ufim.model.series import polars_frame
-
-        given = Columns.of(transaction, item, probability, batch)
-        return from_frame(polars_frame(frame), given).with_attributes(attributes)
-
-    @classmethod
-    def from_cells(cls, n_transactions: int, names: Sequence[str], rows: Any, codes: Any, chances: Floats) -> Database:
         """Build from checked cells in any order: transaction `rows[i]` holds `names[codes[i]]` with `chances[i]`.
 
-        Zeros are absent, and an item that repeats in a transaction keeps its highest probability.
+        Zeros are absent. An item that repeats in a transaction keeps its highest probability, or 1 − Π(1 − p).
         """
-        return cls.from_stretches(Naming.of(names), stretches_of(n_transactions, rows, codes, chances), len(rows))
-
-    @classmethod
-    def from_stretches(cls, naming: Naming, stretches: Sequence[Stretch], most_cells: int) -> Database:
-        """As `from_cells`, for cells that are grouped by transaction."""
-        cells = ordered(naming.id_of_code, stretches, most_cells)
-        note = f"Repeats of an item within a transaction: {cells.repeats:,}. Each keeps its highest probability."
-        notes = (note,) * bool(cells.repeats)
-        return cls(naming.items, cells.offsets, cells.item_ids, cells.probabilities, notes=notes)
+        items = tuple(dict.fromkeys(sorted(names)))
+        if items != tuple(names):
+            id_of = {name: at for at, name in enumerate(items)}
+            codes = np.array([id_of[name] for name in names], np.int32)[codes]
+        if not chances.all():
+            rows, codes, chances = (each[chances > 0] for each in (rows, codes, chances))
+        id_bits = len(items).bit_length()
+        keys = np.asarray(rows, np.int64) << id_bits | codes
+        if (keys[1:] <= keys[:-1]).any():
+            # The stable sort is the faster one where each transaction's cells are adjacent.
+            order = np.argsort(keys, kind="stable" if (rows[1:] >= rows[:-1]).all() else None)
+            keys, chances = keys[order], chances[order]
+            if len(new := np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])) < len(keys):
+                highest = np.maximum.reduceat(chances, new)
+                either = np.where(np.diff(new, append=len(keys)) > 1, 1 - np.multiply.reduceat(1 - chances, new), 0)
+                keys, chances = keys[new], np.maximum(highest, either) if noisy_or else highest
+        offsets = offsets_of(np.bincount(keys >> id_bits, minlength=n_transactions))
+        return cls(items, offsets, (keys & (1 << id_bits) - 1).astype(np.int32), np.array(chances, np.float64))
 
     @classmethod
     def concat(cls, parts: Sequence[Database]) -> Database:
         """The parts' transactions one after another. Where their attributes differ, the later part's hold."""
         if not parts:
-            return cls.from_transactions([])
+            return cls((), np.zeros(1, np.int64), np.zeros(0, np.int32), np.zeros(0))
         items = parts[0].items
         if any(part.items is not items for part in parts):
             items = tuple(sorted(set().union(*(part.items for part in parts))))
         parts = [part.over(items) for part in parts]
-        attributes: dict[str, Floats] = {}
+        attributes: dict[str, Values] = {}
         for part in parts:
             for name, values in part.attributes.items():
-                attributes[name] = np.where(np.isnan(values), attributes.get(name, np.nan), values)
+                attributes[name] = np.where(is_missing(values), attributes.get(name, values), values)
         weighted = any(part.weights is not None for part in parts)
         return cls(
             items,
@@ -139,6 +147,17 @@ class Database:
         """A transaction's name in its source, or t1, t2, …"""
         label = None if self.labels is None else self.labels[int(row)]
         return f"t{row + 1}" if label is None else str(label)
+
+    @property
+    def info(self) -> pl.DataFrame:
+        """A row for each transaction: its id columns, its time, and the other columns that are constant within it."""
+        import polars as pl
+
+        return pl.DataFrame(height=len(self)) if self.transaction_info is None else self.transaction_info
+
+    @property
+    def numeric_attributes(self) -> dict[str, Floats]:
+        return {name: values for name, values in self.attributes.items() if values.dtype != object}
 
     @property
     def lengths(self) -> Ints:
@@ -197,10 +216,18 @@ class Database:
             None if self.weights is None else self.weights[rows],
             None if self.labels is None else self.labels.gather(rows),
             None if self.batch_keys is None else self.batch_keys.gather(rows),
+            None if self.utc_offsets is None else self.utc_offsets.gather(rows),
+            None if self.transaction_info is None else self.transaction_info[rows],
         )
 
+    def filter(self, predicate: str) -> Database:
+        """The transactions whose row of `info` meets a predicate, such as `site == '14_19'`."""
+        from ufim.formats.tables import meeting
+
+        return self.take(np.flatnonzero(meeting(self.info, predicate)))
+
     def batches(self, size: int | None = None, *, period: str | None = None, window: int | None = None) -> Batches:
-        """Cut into batches, in time order: by size, by period (hour, day or week), or else by the batch column.
+        """Cut into batches, in time order: by size, by period (day, week, 10min, …), or else by the batch column.
 
         A short last batch is kept, and an empty period is an empty batch. A gap of more periods than `window` (or
         than 100) is one empty batch with a note, whose `span` slides a window across all of it.
@@ -208,7 +235,7 @@ class Database:
         >>> [len(batch) for batch in Database.from_transactions([["a"]] * 5).batches(size=2)]
         [2, 2, 1]
         """
-        from ufim.model.batches import cut
+        from ufim.formats.batches import cut
 
         return cut(self, size, period, window)
 
@@ -218,7 +245,7 @@ class Database:
             return self
         position = {name: at for at, name in enumerate(items)}
         new_id = np.array([position.get(name, -1) for name in self.items], np.int32)
-        attributes = {name: np.full(len(items), np.nan) for name in self.attributes}
+        attributes = {name: np.full(len(items), None, values.dtype) for name, values in self.attributes.items()}
         for name, values in attributes.items():
             values[new_id[new_id >= 0]] = self.attributes[name][new_id >= 0]
         ids = new_id[self.item_ids]
@@ -232,12 +259,12 @@ class Database:
         return replace(self, offsets=offsets, item_ids=self.item_ids[kept], probabilities=probabilities[kept])
 
     def with_attributes(self, attributes: Any) -> Database:
-        """The same transactions with these item attributes: `{attribute: {item: value}}`, or a frame."""
+        """The same transactions with these item attributes too: `{attribute: {item: value}}`, or a frame."""
         if attributes is None:
             return self
-        from ufim.model.attributes import attribute_columns
+        from ufim.formats.attributes import joined
 
-        return replace(self, attributes=attribute_columns(attributes, self.items))
+        return joined(self, attributes)
 
     def with_notes(self, *notes: str) -> Database:
         return replace(self, notes=(*self.notes, *notes)) if notes else self

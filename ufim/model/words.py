@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+_SHOWN_CHARACTERS = 60
+
 
 def braces(names: Iterable[str]) -> str:
     """An itemset in writing, not yet escaped.
@@ -27,3 +29,9 @@ def counted(count: int, noun: str) -> str:
     ('1 itemset', '1,200 itemsets')
     """
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def shown(value: object) -> str:
+    """A user's value for a message: quoted, and cut short."""
+    text = str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip(" ") or str(value)
+    return f'"{text[:_SHOWN_CHARACTERS]}{"…" * (len(text) > _SHOWN_CHARACTERS)}"'

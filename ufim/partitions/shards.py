@@ -9,12 +9,15 @@ from typing import Any
 import numpy as np
 
 from ufim.engine import search
+from ufim.formats.account import Account
+from ufim.formats.reading import Reader
+from ufim.formats.transactions import database_of
 from ufim.model.database import Database
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
 from ufim.model.query import Query
 from ufim.model.task import Task
-from ufim.partitions.files import read_file
+from ufim.partitions.files import Part
 
 _ARRAYS = ("offsets", "item_ids", "probabilities")
 
@@ -43,10 +46,10 @@ class Shards:
 # What workers run. Each function takes its own piece of the work, then what all pieces share.
 
 
-def shuffle_file(file: tuple[int, Path], shared: tuple[Shards, dict[str, Any]], progress: Progress = silent) -> None:
+def shuffle_part(numbered: tuple[int, Part], shared: tuple[Shards, Reader], progress: Progress = silent) -> None:
     """Spread a file's transactions at random, so that each shard resembles the whole however skewed the files are."""
-    (number, path), (shards, options) = file, shared
-    db = read_file(path, options, progress)[0].over(shards.kept_items)
+    (number, part), (shards, reader) = numbered, shared
+    db = database_of(*part.rows(reader, Account(), progress), Account()).over(shards.kept_items)
     order = np.random.default_rng(number).permutation(len(db))
     slices = (db.take(order[(at + number) % shards.count :: shards.count]) for at in range(shards.count))
     arrays: dict[str, Any] = {f"{name}{at}": getattr(each, name) for at, each in enumerate(slices) for name in _ARRAYS}

@@ -3,27 +3,33 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ufim.formats.account import Account
+from ufim.formats.detect.checks import counts_from_the_start, has_ids, recurring_ids
+from ufim.formats.errors import NoTransactions
+from ufim.formats.reading import Reader
+from ufim.formats.transactions import database_of
 from ufim.model.arrays import Floats, Ints
 from ufim.model.database import Database
-from ufim.model.errors import UfimError
 from ufim.model.progress import Progress, silent
-from ufim.partitions.files import read_file
+from ufim.partitions.files import Part, ids_of
 
 
 @dataclass(frozen=True)
-class FileSurvey:
+class PartSurvey:
     name: str
-    shape: str | None
     transactions: int
     items: tuple[str, ...]
     supports: Floats
     cells: Ints
     """For each item, how many transactions may hold it."""
+    account: Account
+    id_hashes: Any = None
+    """Where the user has not said what an id in two files means."""
+    numbers_its_own: bool = True
 
 
 @dataclass(frozen=True)
@@ -37,24 +43,40 @@ class FolderSurvey:
     is_certain: bool
 
 
-def survey_file(path: Path, options: dict[str, Any], progress: Progress = silent) -> FileSurvey:
-    db, shape = read_file(path, options, progress)
+def survey_part(part: Part, reader: Reader, progress: Progress = silent) -> PartSurvey:
+    rows, options = part.rows(reader, account := Account(), progress)
+    db = database_of(rows, options, account)
     cells = np.bincount(db.item_ids, minlength=len(db.items))
-    return FileSurvey(path.name, shape, len(db), db.items, db.item_supports, cells)
+    survey = PartSurvey(part.name, len(db), db.items, db.item_supports, cells, account)
+    if options.ids or not has_ids(options) or not len(db):
+        return survey
+    ids = ids_of(rows, options).drop_nulls()
+    return replace(survey, id_hashes=ids.hash_rows().unique().to_numpy(), numbers_its_own=counts_from_the_start(ids))
 
 
-def add_up(surveys: Iterable[FileSurvey]) -> FolderSurvey:
+def add_up(surveys: Iterable[PartSurvey], account: Account) -> FolderSurvey:
     supports: Counter[str] = Counter()
     cells: Counter[str] = Counter()
     transactions = largest = 0
-    example_of_shape: dict[str, str] = {}
+    hashes: dict[str, Any] = {}
+    all_number_their_own = True
     for survey in surveys:
-        if survey.shape and example_of_shape.setdefault(survey.shape, survey.name) and len(example_of_shape) > 1:
-            shapes = " and ".join(f"{name} as {shape}" for shape, name in example_of_shape.items())
-            raise UfimError(f"The files differ in shape: {shapes}. Move out what is not data, or give format=.")
+        account.add(survey.account)
         supports.update(dict(zip(survey.items, survey.supports.tolist(), strict=True)))
         cells.update(dict(zip(survey.items, survey.cells.tolist(), strict=True)))
         transactions, largest = transactions + survey.transactions, max(largest, int(survey.cells.sum()))
+        hashes |= {} if survey.id_hashes is None else {survey.name: survey.id_hashes}
+        all_number_their_own &= survey.numbers_its_own
+    if not transactions:
+        raise NoTransactions
+    if not all_number_their_own:
+        _check_no_id_recurs(hashes)
     means = {name: min(support / transactions, 1) for name, support in supports.items()}
     summary = replace(Database.from_transactions([means]), weights=np.array([float(transactions)]))
     return FolderSurvey(summary, cells, largest, is_certain=supports == cells)
+
+
+def _check_no_id_recurs(hashes: dict[str, Any]) -> None:
+    together = np.sort(np.concatenate(list(hashes.values())))
+    for recurring in together[1:][together[1:] == together[:-1]][:1]:
+        raise recurring_ids(*[name for name, own in hashes.items() if recurring in own][:2])

@@ -24,7 +24,7 @@ _SIGNS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 
 
 def lacks_attributes(db: Database) -> str | None:
-    if db.attributes:
+    if db.numeric_attributes:
         return None
     return "Your data has no item attributes, such as a price or a weight. You can add them on the Data page."
 
@@ -81,7 +81,7 @@ def _constraint_card(data: Dataset, constraints: Sequence[Constraint], at: int) 
 
     with st.container(horizontal=True, wrap=False):
         st.selectbox("Aggregate", AGGREGATES, width=96, help="How the items' values combine.", **binding("aggregate"))
-        st.selectbox("Attribute", list(db.attributes), help="Which value of the items.", **binding("attribute"))
+        st.selectbox("Attribute", list(db.numeric_attributes), help="Which value of the items.", **binding("attribute"))
     with st.container(horizontal=True, wrap=False):
         help = "Which side of the bound is valid."
         st.selectbox("Must be", OPERATORS, format_func=_SIGNS.__getitem__, width=96, help=help, **binding("operator"))
@@ -110,5 +110,5 @@ def _store_constraints(settings: dict[str, Any], constraints: Sequence[Constrain
 
 def default_constraint(db: Database, present: Sequence[Constraint]) -> Constraint:
     """A new constraint, on an attribute that none uses yet if there is one."""
-    attribute = min(db.attributes, key=[each.attribute for each in present].count)
+    attribute = min(db.numeric_attributes, key=[each.attribute for each in present].count)
     return with_median_bound(db, Constraint("max" if present else "avg", attribute, "<=", 0))

@@ -71,7 +71,7 @@ def _frequency(data: Dataset) -> dict[str, Any]:
 
 
 def condition_controls(data: Dataset) -> dict[str, Any]:
-    attributes = data.db.attributes
+    attributes = data.db.numeric_attributes
     where = st.text_input(
         "Constraint",
         placeholder=f"such as {default_constraint(data.db, ())}"

@@ -1,5 +1,6 @@
 """The loaded transactions and attributes, as tables that can be edited."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,8 @@ import polars as pl
 import streamlit as st
 
 from ufim import formats
+from ufim.formats.writing import attribute_column
+from ufim.model.arrays import is_missing
 from ufim.model.database import Database
 from ufim.model.words import counted
 from ufim.ui import state
@@ -46,7 +49,8 @@ def transaction_table(data: Dataset) -> None:
         )
         applied = st.form_submit_button("Apply changes", type="primary", help=_APPLY_HELP)
     if applied:
-        changed = Database.from_frame(edited.filter(pl.any_horizontal(pl.col("transaction", "item").is_not_null())))
+        changed = Database.from_frame(edited, transaction="transaction", item="item", item_separator="")
+        changed = _with_info_of(db, changed)
         _apply(
             data,
             changed.with_attributes(
@@ -58,7 +62,7 @@ def transaction_table(data: Dataset) -> None:
 def attribute_table(data: Dataset) -> None:
     db = data.db
     if db.attributes:
-        lacking = int(np.isnan(list(db.attributes.values())).any(axis=0).sum())
+        lacking = int(np.any(list(map(is_missing, db.attributes.values())), axis=0).sum())
         say(
             f"Items with an empty cell: {lacking:,}. A constraint leaves out the items that lack its attribute.",
             "quiet",
@@ -84,19 +88,37 @@ def attribute_table(data: Dataset) -> None:
         return
     with st.form(f"attributes-{data.key}", border=False):
         edited = st.data_editor(
-            pl.DataFrame({_ITEM: db.items, **attributes}, nan_to_null=True),
-            column_config=dict.fromkeys(attributes, st.column_config.NumberColumn(format="%.10g")),
+            pl.DataFrame({_ITEM: db.items, **{name: attribute_column(each) for name, each in attributes.items()}}),
+            column_config={
+                name: st.column_config.NumberColumn(format="%.10g")
+                for name, each in attributes.items()
+                if each.dtype != object
+            },
             disabled=[_ITEM],
             **_TABLE,
         )
         applied = st.form_submit_button("Apply changes", type="primary", help=_APPLY_HELP)
     if applied:
-        _apply(data, db.with_attributes({name: dict(zip(db.items, edited[name], strict=True)) for name in attributes}))
+        _apply(
+            data,
+            replace(db, attributes={}).with_attributes(
+                {name: dict(zip(db.items, edited[name], strict=True)) for name in attributes}
+            ),
+        )
 
 
 def _cells(db: Database) -> pl.DataFrame:
     """The long table that an export holds, with transactions named by text so that any new name can be typed."""
     return pl.read_parquet(formats.to_bytes(db, "parquet")).cast({"transaction": pl.String})
+
+
+def _with_info_of(db: Database, changed: Database) -> Database:
+    """The transactions that were there before keep their rows of `info`."""
+    row_of = {label: row for row, label in enumerate(_cells(db)["transaction"].unique(maintain_order=True))}
+    rows = pl.Series([row_of.get(changed.label(row)) for row in range(len(changed))], dtype=pl.UInt32)
+    return replace(
+        changed, transaction_info=db.info.select(pl.all().gather(rows)) if db.info.width else None, options={}
+    )
 
 
 def _apply(data: Dataset, db: Database) -> None:

@@ -20,8 +20,8 @@ def summary(data: Dataset) -> None:
     facts(
         counts(transaction=len(db), item=len(db.items), cell=cells) | mean_length | counts(attribute=len(db.attributes))
     )
-    for note in db.notes:
-        say(with_labels(note), "quiet")
+    if db.notes:
+        say("\n".join(map(with_labels, db.notes)), "quiet")
 
 
 def figures(data: Dataset) -> None:

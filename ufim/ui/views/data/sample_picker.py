@@ -12,6 +12,7 @@ from ufim.samples import SAMPLES
 from ufim.synthetic import generate, with_random_probabilities
 from ufim.ui import state
 from ufim.ui.jobs import run_job
+from ufim.ui.views.data.upload import set_pending
 from ufim.ui.widgets.text import say
 
 MOST_CELLS = 30_000_000
@@ -28,6 +29,7 @@ def pick_sample() -> None:
     say(SAMPLES[key].story)
     if st.button("Load sample", type="primary", help="It replaces the loaded data."):
         state.load(state.example(key))
+        set_pending(None)
 
 
 def generator() -> None:
@@ -68,6 +70,7 @@ def generator() -> None:
 def _load(title: str, make: Callable[[Progress], Database]) -> None:
     # Each click is a new question, so that one Cancel does not stand for the next.
     state.load(run_job("generate", object(), lambda progress: state.new_dataset(make(progress), title, progress)))
+    set_pending(None)
 
 
 def _probability_model() -> dict[str, Any]:

@@ -7,7 +7,6 @@ import streamlit as st
 
 from ufim.analysis.history import Stream, default_batching
 from ufim.lessons.stage.limits import MAX_FRAMES
-from ufim.model.batches import PERIODS
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.query import Query
@@ -98,7 +97,7 @@ def stream_control(setup: Setup, toolbar: Any, *, plain: bool) -> Stream:
     label += f", window of {size}" if size else ", landmark"
     help = "A stream arrives in batches. The window is the latest of them, and only those are mined."
     with toolbar.popover(label + ", fading" * bool(decay), key="stream-window", help=help):
-        ways = [_BY_SIZE, *([_BY_COLUMN, *PERIODS] if db.batch_keys is not None else [])]
+        ways = [_BY_SIZE, *([_BY_COLUMN, "hour", "day", "week", "month"] if db.batch_keys is not None else [])]
         help = "Periods need a time column, which is picked on the Data page. An empty period slides the window too."
         st.selectbox("Cut batches by", ways, help=help, **setup.binding("by"))
         if choices["by"] == _BY_SIZE:
