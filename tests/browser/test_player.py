@@ -122,7 +122,8 @@ def test_keys_never_queue_and_the_address_follows(play):
     keys(page, "ArrowRight", "ArrowRight")
     at_step(page, 14)
     keys(page, "e", *["ArrowRight"] * 9, "ArrowLeft")
-    assert page.locator(".scene").count() <= 2 and page.url.endswith("#step=22")
+    assert page.locator(".scene").count() <= 2
+    page.wait_for_url("**/*#step=22")
     page.evaluate("location.hash = 'step=999'")
     says(page, "Done: 9 frequent")
     keys(page, "Home")
@@ -217,4 +218,4 @@ def test_several_players_share_a_page_and_frames_can_arrive_live(play):
     page.evaluate("void put(b, 2)")
     expect(page.locator("#b .sentence")).to_contain_text("Batch 3 brings")
     expect(page.locator("#a .place")).to_have_text("Step 2 of 43")
-    assert page.url.endswith("a=2")
+    page.wait_for_url("**/*a=2")

@@ -129,7 +129,7 @@ class _Levels:
         # An item has one colour in a product, but not in all of them, so only the first is lit.
         shares = [
             [f"{written(each)} + ", *(p if isinstance(p, str) or not at else p.text for p in self.terms[each][-1])]
-            for at, each in enumerate(held[:5])
+            for at, each in enumerate(held[:3])
         ]
         sentence = (
             f"Each level needs a scan of its own. Transaction t{row + 1} holds {counted(len(held), 'candidate')}, and "

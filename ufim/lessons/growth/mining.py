@@ -209,7 +209,9 @@ class Mining:
         question = paths.ask_support(step, parent)
         paths.add(step)
         outcome = (
-            f"reaches {self.threshold}, so {item} stays" if step.frequent else f"falls short, so {item} is dropped"
+            f"reaches {self.threshold}, so the item {item} stays"
+            if step.frequent
+            else f"falls short, so the item {item} is dropped"
         )
         sentence = (
             f"On each path with {item}, multiply P, the probability of {item} and the count. The sum is the expected "

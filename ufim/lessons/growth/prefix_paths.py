@@ -15,6 +15,7 @@ from ufim.textbook.steps import Counted, Itemset
 from ufim.textbook.tree import Node, Path
 
 _TOP, _GAP_BELOW = 38, 16
+_MOST_BESIDE_THE_TREE = 4
 
 
 class PrefixPaths:
@@ -84,7 +85,8 @@ class PrefixPaths:
             ),
         }
         prompt = f"From the prefix paths of {name}, work out the expected support of {written(step.itemset)}."
-        return Question(prompt, step.support, self.picture(item), tree, mistakes=mistakes)
+        beside = tree if len(self.paths) <= _MOST_BESIDE_THE_TREE else None
+        return Question(prompt, step.support, self.picture(item), beside, mistakes=mistakes)
 
     def ask_paths(self, tree: Picture) -> Question:
         item, keys = self.itemset[-1], self.parent.keys

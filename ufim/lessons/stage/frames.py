@@ -10,8 +10,8 @@ from ufim.lessons.stage.shapes import Drawing
 Markup = tuple[str, ...]
 """HTML in pieces, with users' text already escaped. A piece that several frames share is sent once."""
 
-_TABLE_WIDTH = 330
-_LEAST_SHARE, _MOST_SHARE = 0.25, 0.48
+_TABLE_WIDTH, _STAGE_WIDTH = 330, 1150
+_LEAST_SHARE, _MOST_SHARE = 0.3, 0.48
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,9 @@ class Frame:
 def scene(main: Picture, beside: Picture | None, aside: Sequence[Picture] = ()) -> Iterator[str]:
     share = 0.0
     if beside:
-        share = min(max(beside.width / (beside.width + main.width), _LEAST_SHARE), _MOST_SHARE)
+        # Where there is no room for both, the main picture is the one to stay whole.
+        share = min(beside.width / (beside.width + main.width), 1 - main.width / _STAGE_WIDTH, _MOST_SHARE)
+        share = max(share, _LEAST_SHARE)
         yield from beside.pieces("beside", share)
     yield from main.pieces("main", 1 - share)
     if aside:

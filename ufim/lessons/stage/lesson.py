@@ -24,8 +24,8 @@ PLAYER_JS = "\n".join((_FOLDER / f"{name}.js").read_text(encoding="utf-8") for n
 class Lesson:
     """Frames to step through. A notebook plays it; `to_html` gives one file that plays offline.
 
-    `notes` stay in view throughout: a paper's errata, for one. `start` is the step at which it opens, counted from 0.
-    Past the limit, `LessonTooLarge` is raised.
+    `notes`, such as a paper's errata, are shown at its beginning and its end. `start` is the step at which it opens,
+    counted from 0. Past the limit, `LessonTooLarge` is raised.
     """
 
     def __init__(

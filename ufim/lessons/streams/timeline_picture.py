@@ -13,7 +13,7 @@ from ufim.model.tolerances import least_reaching
 from ufim.model.words import braces, number
 
 _BARS_TOP, _BARS_BOTTOM, _HEAT_TOP, _ROW = 4, 28, 36, 19
-_VALUES_WIDTH = 76
+_TITLES_WIDTH, _VALUES_WIDTH = 196, 76
 _DASHES = ("", "9 4", "2 4", "12 4 2 4", "5 7")
 _NEAR = 0.5  # of the threshold
 _SHADES = ((MUTED, 0.22), *((ACCENT, opacity) for opacity in (0.3, 0.44, 0.58, 0.72, 0.86, 1)))
@@ -24,7 +24,8 @@ class TimelinePicture:
         self, history: History, rows: Mapping[Names, Floats], lines: Mapping[Names, Floats], *, narrow: bool
     ) -> None:
         self.history, self.lines = history, lines
-        self.width, self.left = (470, 206) if narrow else (1120, 330)
+        labels = max([_TITLES_WIDTH, *(text_width(braces(names)) + 46 * (names in lines) for names in [*rows, *lines])])
+        self.width, self.left = (470, 206) if narrow else (1080, min(labels + 10, 330))
         self.right = self.width - _VALUES_WIDTH
         self.oldest = history.stream.oldest_held()
         self.step = (self.right - self.left) / len(history.moments)

@@ -47,9 +47,9 @@ function setCamera(picture, camera) {
   const [width, height] = sizeOf(drawing);
   const [spareX, spareY] = [body.clientWidth - width * camera.scale, body.clientHeight - height * camera.scale];
   const x = spareX >= 0 ? spareX / 2 : clamp(camera.x, spareX, 0);
-  const y = spareY >= 0 ? spareY / 3 : clamp(camera.y, spareY, 0);
-  picture.camera = { ...camera, x, y };
-  picture.classList.toggle("cropped", Math.min(spareX, spareY) < -1);
+  const y = spareY >= 0 ? spareY / 4 : clamp(camera.y, spareY, 0);
+  picture.camera = { ...camera, x, y, cropped: Math.min(spareX, spareY) < -1 };
+  picture.classList.toggle("cropped", picture.camera.cropped);
   drawing.style.transform = `translate(${x}px, ${y}px) scale(${camera.scale})`;
 }
 
@@ -58,7 +58,8 @@ function enlarge(body) {
   const content = [...body.children];
   const height = content.reduce((sum, each) => sum + each.offsetHeight, 0);
   const width = Math.max(...content.map((each) => each.offsetWidth));
-  body.style.fontSize = `${clamp(0.94 * Math.min(body.clientHeight / height, body.clientWidth / width), 1, MOST_SCALE)}em`;
+  const scale = clamp(0.94 * Math.min(body.clientHeight / height, body.clientWidth / width), 1, MOST_SCALE);
+  Object.assign(body.style, { fontSize: `${scale}em`, paddingTop: `${Math.max(0, body.clientHeight - scale * height) / 5}px` });
 }
 
 function scrollToFocus(body, before) {

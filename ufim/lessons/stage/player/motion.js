@@ -23,7 +23,7 @@ const opacityOf = (thing) => thing.getAttribute("opacity") ?? 1;
 
 function isInView(thing) {
   const [box, body] = [boxOf(thing), boxOf(thing.closest(".body"))];
-  return box.width > 0 && box.right > body.left && box.left < body.right && box.bottom > body.top && box.top < body.bottom;
+  return body.width > 0 && box.right >= body.left && box.left <= body.right && box.bottom >= body.top && box.top <= body.bottom;
 }
 
 // Returns a function that ends the motion at once. `done` is called at its end, either way.
@@ -47,12 +47,16 @@ function move(earlier, later, { backwards, speed, lights, done }) {
   for (const [thing, sources] of flights) {
     const via = keysIn(thing.dataset.via).flatMap((key) => after.get(key) ?? []);
     for (const source of sources) {
-      const landing = fly(source, thing, later.contains(source) ? via : [], startOf(thing), plan);
+      // What comes out of one shape travels as itself, since that shape may hold what it does not take along.
+      const look = sources.length === 1 && source instanceof SVGElement && later.contains(source) ? thing : source;
+      const stations = later.contains(source) ? via.filter((station) => station !== source) : [];
+      const landing = fly(look, source, stations, thing, startOf(thing), plan);
       landings.set(turnOf(thing), Math.max(landing, landings.get(turnOf(thing)) ?? 0));
     }
   }
   for (const [key, thing] of after) {
     const old = before.get(key);
+    if (!isInView(thing) && !(old && isInView(old))) continue;
     if (old) stay(old, thing, plan);
     if (!flights.has(thing)) continue;
     const at = landings.has(turnOf(thing)) ? landings.get(turnOf(thing)) - FADE_MS / 2 : startOf(thing);
@@ -104,6 +108,7 @@ function leave(before, after, later, flying, plan) {
   let end = 0;
   for (const [key, thing] of before) {
     if (after.has(key) || flying.has(thing) || !pictures.has(thing.closest("section").dataset.picture)) continue;
+    if (!isInView(thing)) continue;
     plan.leaving.push(thing);
     if (thing.matches(".gone, .ghost, .falls")) {
       end = 1.5 * MOVE_MS;
@@ -113,23 +118,27 @@ function leave(before, after, later, flying, plan) {
   return end;
 }
 
+// A source that is out of sight, as on a phone, is stood in for by the start of the route.
 function sourcesOf(thing, before, after) {
   const sources = keysIn(thing.dataset.from).flatMap((key) => after.get(key) ?? before.get(key) ?? []);
-  return sources.length && isInView(thing) ? sources.filter(isInView) : [];
+  if (!sources.length || !isInView(thing)) return [];
+  const seen = sources.filter(isInView);
+  return seen.length ? seen : keysIn(thing.dataset.via).slice(0, 1).flatMap((key) => after.get(key) ?? []);
 }
 
-// A copy of `source` goes by way of `stations` into `target`. Returns the time at which it lands.
-function fly(source, target, stations, start, plan) {
-  const from = boxOf(source);
-  const copy = copyOf(source, from, boxOf(source.closest(".scene")));
-  const scale = clamp(boxOf(target).height / from.height, 0.6, 1.6);
-  const route = [...stations, target].map(boxOf).map((to) => {
-    const [x, y] = [to.left + to.width / 2 - from.left - from.width / 2, to.top + to.height / 2 - from.top - from.height / 2];
+// A copy of `look` goes from `source`, by way of `stations`, into `target`. Returns the time at which it lands.
+function fly(look, source, stations, target, start, plan) {
+  const own = boxOf(look);
+  const copy = copyOf(look, own, boxOf(look.closest(".scene")));
+  const route = [source, ...stations, target].map((place) => {
+    const to = boxOf(place);
+    const scale = clamp(boxOf(place === source ? source : target).height / own.height, 0.6, 1.6);
+    const [x, y] = [to.left + to.width / 2 - own.left - own.width / 2, to.top + to.height / 2 - own.top - own.height / 2];
     return `translate(${x}px, ${y}px) scale(${scale})`;
   });
   const duration = MOVE_MS * (1.3 + 0.4 * Math.min(stations.length, 4));
   plan.copies.append(copy);
-  plan.effects.push([copy, { transform: ["none", ...route] }, start, duration], [copy, { opacity: [1, 0] }, start + duration, FADE_MS / 2]);
+  plan.effects.push([copy, { transform: route }, start, duration], [copy, { opacity: [1, 0] }, start + duration, FADE_MS / 2]);
   // A copy of what stays on the stage is seen only once it sets off.
   if (source.closest(".scene") === target.closest(".scene")) plan.effects.push([copy, { visibility: ["hidden", "visible"] }, start, 1]);
   return start + duration;
@@ -161,7 +170,7 @@ function stay(old, thing, plan) {
     const [from, to, oldBody, body] = [old, thing, old.closest(".body"), thing.closest(".body")].map(boxOf);
     const scrolled = old.closest(".body").scrollTop - thing.closest(".body").scrollTop;
     const [x, y] = [from.left - oldBody.left - to.left + body.left, from.top - oldBody.top - to.top + body.top + scrolled];
-    if (Math.hypot(x, y) > 1 && isInView(thing)) plan.effects.push([thing, { translate: [`${x}px ${y}px`, "0 0"] }, 0, MOVE_MS]);
+    if (Math.hypot(x, y) > 1) plan.effects.push([thing, { translate: [`${x}px ${y}px`, "0 0"] }, 0, MOVE_MS]);
   }
 }
 

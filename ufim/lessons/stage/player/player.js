@@ -1,6 +1,7 @@
 // Shows the frames that Python made: the controls, the keys, and the place in the lesson.
 
 const READING_MS = 2600;
+const ADDRESS_AFTER_MS = 150;
 const PHONE_WIDTH = 720;
 const KEYS = {
   " ": "play", ArrowLeft: "back", ArrowRight: "next", PageUp: "back", PageDown: "next", Home: "first", End: "last",
@@ -98,12 +99,22 @@ class Player {
     this.fillBar();
     this.measure();
     this.show(isVersion ? 1 : 0);
+    // On a phone, a page's own controls fill the first screen.
+    if (!isVersion && this.report && this.screen.narrow) this.root.scrollIntoView({ block: "nearest" });
     if (dial) [...this.root.querySelectorAll(`[data-dial="${dial}"]`)].at(-1)?.focus({ preventScroll: true });
   }
 
   addressed() {
     const step = parseInt(new URLSearchParams(location.hash.slice(1)).get(this.data.address));
     return Number.isNaN(step) ? undefined : clamp(step, 1, this.lesson.frames.length) - 1;
+  }
+
+  writeAddress() {
+    const { address, start } = this.data;
+    if (!address || this.signal.aborted || location.protocol === "about:" || (this.addressed() ?? start) === this.state.at) return;
+    const hash = new URLSearchParams(location.hash.slice(1));
+    hash.set(address, this.state.at + 1);
+    history.replaceState(history.state, "", `#${hash}`);
   }
 
   fillBar() {
@@ -142,6 +153,8 @@ class Player {
     if (question) ask(question, form, scene, (given) => this.answer(given));
     this.showControls();
     const cameras = new Map([...named(old ?? scene, "picture")].map(([key, picture]) => [key, old && cameraOf(picture)]));
+    // Known beforehand, it spares the browser styling a large drawing twice.
+    for (const [key, picture] of named(scene, "picture")) picture.classList.toggle("cropped", Boolean(cameras.get(key)?.cropped));
     this.find(".stage").append(scene);
     for (const [key, picture] of named(scene, "picture")) aim(picture, cameras.get(key), this.screen);
     if (this.report) offerDials(this.root);
@@ -153,7 +166,6 @@ class Player {
     };
     clearTimeout(this.timer);
     if (!old || !direction || matchMedia("(prefers-reduced-motion: reduce)").matches) return done();
-    old.inert = true;
     const backwards = direction < 0;
     this.endMotion = move(...(backwards ? [scene, old] : [old, scene]), { backwards, speed: this.speed, lights, done });
   }
@@ -191,17 +203,16 @@ class Player {
     const score = state.answers.size ? ` · ${right.length} of ${state.answers.size} right` : "";
     this.find(".place").textContent = `Step ${state.at + 1} of ${lesson.frames.length}${score}`;
     this.find(".scrubber").value = state.at;
+    this.find(".notes").hidden = ![0, data.start, lesson.frames.length - 1].includes(state.at);
     this.find(".jump").value = this.stops.findLast((at) => at <= state.at);
     const phase = this.phases.findLastIndex((at) => at <= state.at);
     [...this.find(".phases").children].forEach((span, number) => span.classList.toggle("now", number === phase));
     for (const mode of ["practice", "every"]) this.button(mode).ariaPressed = state[mode];
     this.button("play").textContent = this.playing ? "Pause" : "Play";
     this.explain(null);
-    if (data.address && (this.addressed() ?? data.start) !== state.at && location.protocol !== "about:") {
-      const hash = new URLSearchParams(location.hash.slice(1));
-      hash.set(data.address, state.at + 1);
-      history.replaceState(history.state, "", `#${hash}`);
-    }
+    // Browsers limit how often the address may change, and scrubbing would pass that.
+    clearTimeout(this.addressing);
+    this.addressing = setTimeout(() => this.writeAddress(), ADDRESS_AFTER_MS);
     this.root.dispatchEvent(new CustomEvent("step", { detail: state.at + 1, bubbles: true, composed: true }));
   }
 
