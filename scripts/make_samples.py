@@ -56,9 +56,16 @@ ANIMALS = {
     "sedge warbler": (12, 5.0),
     "tawny owl": (470, 0.9),
     "red fox": (6000, 1.1),
+    "mallard": (1100, 1.4),
+    "moorhen": (340, 2.0),
 }
 
-# Who calls together: (species, first day, last day, share of the recordings at the height of it)
+SITES = ("pond", "meadow", "wood")
+
+# These share the pond, but take no notice of each other: {species: share of the recordings at each site}
+RESIDENTS = {"mallard": (0.9, 0.06, 0.02), "moorhen": (0.88, 0.04, 0.02)}
+
+# Who calls together, at any site: (species, first day, last day, share of the recordings at the height of it)
 GATHERINGS = [
     (("robin", "wren", "blackbird"), -40, 70, 0.45),
     (("redwing", "fieldfare"), -10, 11, 0.7),
@@ -83,15 +90,19 @@ def garage(rng: random.Random) -> Iterator[tuple[str, str, float]]:
         yield from ((f"V{visit:03}", fault, belief) for fault, belief in beliefs.items())
 
 
-def wildlife(rng: random.Random) -> Iterator[tuple[str, str, str, float]]:
+def wildlife(rng: random.Random) -> Iterator[tuple[str, str, str, str, float, bool]]:
+    """Detections, each with whether the species was really there."""
     for number in range(28 * 48):
-        day = number / 48
-        heard = {rng.choice(list(ANIMALS)): rng.uniform(0.1, 0.4)}  # a classifier's false alarm
+        day, site = number / 48, number % len(SITES)
+        calling = [name for name, shares in RESIDENTS.items() if rng.random() < shares[site]]
         for species, first, last, height in GATHERINGS:
             if rng.random() < height * 4 * (day - first) * (last - day) / (last - first) ** 2:
-                heard |= {name: rng.uniform(0.6, 1) for name in species if rng.random() < 0.9}
+                calling += [name for name in species if rng.random() < 0.9]
+        scores = {rng.choice(list(ANIMALS)): 0.1 + 0.9 * rng.betavariate(1, 5)}  # a classifier's false alarm
+        scores |= {name: 0.1 + 0.9 * rng.betavariate(3.5, 1) for name in calling}
         time = f"{datetime(2025, 3, 31) + timedelta(minutes=30 * number):%Y-%m-%d %H:%M}"
-        yield from ((f"R{number + 1:04}", time, name, round(score, 2)) for name, score in heard.items())
+        for name, score in scores.items():
+            yield f"R{number + 1:04}", time, SITES[site], name, round(score, 2), name in calling
 
 
 def write(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
@@ -102,7 +113,10 @@ def write(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
 def main(folder: Path) -> None:
     write(folder / "garage.csv", "visit fault probability", garage(random.Random(1)))
     write(folder / "garage-attributes.csv", "fault price hours", ((name, *row) for name, row in REPAIRS.items()))
-    write(folder / "wildlife.csv", "recording time species confidence", wildlife(random.Random(2)))
+    detections = list(wildlife(random.Random(2)))
+    write(folder / "wildlife.csv", "recording time site species confidence", (row[:-1] for row in detections))
+    checked = ((name, score, "yes" if is_right else "no") for *_, name, score, is_right in detections[::10])
+    write(folder / "wildlife-checked.csv", "species confidence correct", checked)
     write(
         folder / "wildlife-attributes.csv", "species mass_g pitch_khz", ((name, *row) for name, row in ANIMALS.items())
     )

@@ -170,8 +170,9 @@ SAMPLES = {
         Sample(
             "wildlife",
             "Wildlife recordings (synthetic)",
-            "A microphone by a pond records every half hour for four weeks of spring, and a classifier scores the "
-            "species that it hears. Winter thrushes leave, frogs and toads spawn, and summer migrants arrive.",
+            "Microphones by a pond, a meadow and a wood take turns to record for four weeks of spring, and a "
+            "classifier scores the species that it hears. Winter thrushes leave, frogs and toads spawn, and summer "
+            "migrants arrive. Robin and wren sing together; mallard and moorhen only share the pond.",
             {"min_support": 0.15},
             batch_size=48,
             period="day",
