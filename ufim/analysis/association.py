@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from html import escape
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
@@ -34,6 +35,8 @@ class Rules:
     places: Ids
     """For each rule, the places in `itemsets` of both sides together, the antecedent and the consequent."""
     transactions: float
+    extra: Mapping[str, Floats] = field(default_factory=dict)
+    """Further columns."""
 
     def __len__(self) -> int:
         return len(self.places)
@@ -41,9 +44,9 @@ class Rules:
     def __getitem__(self, chosen: Any) -> Any:
         """One rule's antecedent and consequent, or several rules."""
         places = self.places[chosen]
-        return (
-            replace(self, places=places) if places.ndim == 2 else (self.itemsets[places[1]], self.itemsets[places[2]])
-        )
+        if places.ndim == 1:
+            return self.itemsets[places[1]], self.itemsets[places[2]]
+        return replace(self, places=places, extra={name: values[chosen] for name, values in self.extra.items()})
 
     @property
     def antecedents(self) -> Itemsets:
@@ -109,9 +112,8 @@ class Rules:
 
     def _measures(self) -> dict[str, Any]:
         sides = {"antecedent support": self._shares(1), "consequent support": self._shares(2)}
-        return sides | {
-            name: getattr(self, name) for name in ("support", "confidence", "lift", "leverage", "conviction")
-        }
+        measures = {name: getattr(self, name) for name in ("support", "confidence", "lift", "leverage", "conviction")}
+        return {**sides, **measures, **self.extra}
 
 
 _SIDES = ("antecedents", "consequents")

@@ -10,7 +10,7 @@ import polars as pl
 from ufim.cli.messages import printable
 
 _HEADINGS = {"itemsets": "itemset", "expected_support": "expected", "frequent_probability": "P(frequent)"}
-_SHARES = ("support",)
+_SHARES = ("support", "support_low", "support_high", "weak_share", "coverage")
 _LEFT_OUT = ("length", "antecedent support", "consequent support")
 
 
@@ -43,11 +43,12 @@ def table(result: Any, most: int | None, marks: Sequence[str] = (), **options: A
 
 def _column(values: pl.Series) -> list[str]:
     if values.name in _SHARES:
-        style = ".2%" if (values >= 0.001).all() else ".4%"
+        style = ".2%" if ((values >= 0.001) | (values == 0)).all() else ".4%"
     elif values.dtype.is_float():
         style = ",.3f" if ((values.abs() >= 0.01) | (values == 0)).all() else ".4g"
     else:
-        style = ","
-    cells = [printable(_HEADINGS.get(values.name, values.name)), *(format(value, style) for value in values)]
+        style = "," * values.dtype.is_integer()
+    texts = ("" if value is None else format(value, style) for value in values)
+    cells = [printable(text) for text in (_HEADINGS.get(values.name, values.name), *texts)]
     width = max(map(len, cells))
     return [cell.rjust(width) for cell in cells]

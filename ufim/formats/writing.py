@@ -6,6 +6,7 @@ import os
 import re
 import secrets
 import shutil
+from collections.abc import Iterable
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -47,7 +48,7 @@ def to_bytes(result: Any, format: str, **options: Any) -> bytes:
         return _json_array(_lines(json_objects(frame), ",\n"))
     if format == "csv":
         return csv_bytes(frame)
-    return _spmf(frame) if format == "spmf" else _encoded(frame, format)
+    return _spmf(frame, result.extra) if format == "spmf" else _encoded(frame, format)
 
 
 def csv_bytes(frame: pl.DataFrame, header: bool = True) -> bytes:
@@ -159,13 +160,21 @@ def _joined(sets: pl.Series, opening: str, separator: str, closing: str) -> pl.S
     return (opening + quote + sets.list.join(quote + separator + quote) + quote + closing).alias(sets.name)
 
 
-def _spmf(frame: pl.DataFrame) -> bytes:
+def _spmf(frame: pl.DataFrame, added: Iterable[str]) -> bytes:
     sides = pl.concat_str(
         [pl.lit(_joined(frame[name], "", " ", "")) for name in _set_columns(frame)], separator=" ==> "
     )
-    tags = _RULE_TAGS if "confidence" in frame.columns else {"expected_support": "SUP"}
-    measures = [pl.format(f"#{tag}: {{}}", name) for name, tag in tags.items()]
-    return _lines(frame.select(pl.concat_str(sides, *measures, separator=" ")).to_series()) if len(frame) else b""
+    tags = _RULE_TAGS if "antecedents" in frame.columns else {"expected_support": "SUP"}
+    tags = tags | {name: re.sub(r"\W", "_", name.upper()) for name in added}
+    measures = [pl.lit(f"#{tag}: " + _tokens(frame[name])) for name, tag in tags.items()]
+    lines = pl.concat_str(sides, *measures, separator=" ", ignore_nulls=True)
+    return _lines(frame.select(lines).to_series()) if len(frame) else b""
+
+
+def _tokens(values: pl.Series) -> pl.Series:
+    if values.dtype != pl.String:
+        return values.cast(pl.String)
+    return values.replace({text: _token(text) for text in values.drop_nulls().unique()})
 
 
 def _database(db: Database, format: str) -> bytes:

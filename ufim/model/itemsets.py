@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
 from itertools import chain, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from ufim.model.arrays import Floats, Ids, Ints, Mask, offsets_of, row_of_cell, take_rows
 from ufim.model.errors import UfimError
+from ufim.model.progress import Progress, silent
 from ufim.model.task import Task
 from ufim.model.tolerances import support_rank
 from ufim.model.words import counted
@@ -20,7 +21,12 @@ from ufim.model.words import counted
 if TYPE_CHECKING:
     import pandas as pd
     import polars as pl
+    from scipy.sparse import csr_array
 
+    from ufim.model.database import Database
+
+_PROBABILITY_COLUMNS = ("frequent_probability", "probabilistic_support")
+_OWN_COLUMNS = ("itemsets", "items", "support", "expected_support", "length", *_PROBABILITY_COLUMNS)
 _PREVIEW_ROWS = 10
 _ROWS_WITHOUT_ARROW = 20_000  # so few are grouped in less time than importing pyarrow takes
 
@@ -29,7 +35,8 @@ _ROWS_WITHOUT_ARROW = 20_000  # so few are grouped in less time than importing p
 class Itemsets:
     """Itemsets with their expected supports, in result order.
 
-    `found[3]` is one itemset's names; a slice, a mask or an array of positions gives `Itemsets`.
+    `found[3]` is one itemset's names, and `found["lift"]` a column. A slice, a mask or an array of positions gives
+    `Itemsets`.
     """
 
     task: Task
@@ -44,7 +51,7 @@ class Itemsets:
     work: Mapping[str, int] = field(default_factory=dict)
     """What the algorithm counted as it ran: supports computed, trees built and so on."""
     extra: Mapping[str, Any] = field(default_factory=dict)
-    """Further arrays with a value for each itemset, which become columns."""
+    """The columns that `with_columns` added."""
     undecided: Itemsets | None = None
     """From UF-streaming: itemsets that may or may not be frequent."""
     measure: Callable[[Itemsets], tuple[Floats, Ints]] | None = None
@@ -64,7 +71,7 @@ class Itemsets:
         keys = list(zip((-support_rank(self.expected_support)).tolist(), self.lengths.tolist(), self, strict=True))
         return self.take(np.array(sorted(range(len(self)), key=keys.__getitem__), np.int64))
 
-    def take(self, chosen: Any) -> Itemsets:
+    def take(self, chosen: Any) -> Self:
         """The itemsets that a slice, a mask or an array of positions picks."""
         rows = np.arange(*chosen.indices(len(self))) if isinstance(chosen, slice) else np.arange(len(self))[chosen]
         offsets, cells = take_rows(self.offsets, rows)
@@ -72,10 +79,53 @@ class Itemsets:
         supports = self.expected_support[rows]
         return replace(self, offsets=offsets, item_ids=self.item_ids[cells], expected_support=supports, extra=extra)
 
+    def with_columns(self, **columns: Any) -> Self:
+        """The same itemsets with further columns, which every table and export then has. NaN stands for no value.
+
+        >>> import ufim
+        >>> found = ufim.mine(ufim.Database.from_transactions([["a", "b"], ["a"]]), min_count=1)
+        >>> list(found.with_columns(profit=[1, 9, 5]).filter("profit > 2").sort("profit"))
+        [('b',), ('a', 'b')]
+        """
+        arrays = {name: np.asarray(values) for name, values in columns.items()}
+        for name, values in arrays.items():
+            if name in _OWN_COLUMNS:
+                raise UfimError(f'"{name}" is a column of every result. Choose another name.')
+            if values.shape != (len(self),):
+                raise UfimError(f'The column "{name}" needs one value for each of {counted(len(self), "itemset")}.')
+        return replace(self, extra={**self.extra, **arrays})
+
+    def column(self, name: str) -> Any:
+        columns = self._columns(probabilities=name in _PROBABILITY_COLUMNS)
+        if name not in columns:
+            raise UfimError(f'The result has no column "{name}". The columns are: {", ".join(columns)}.')
+        return columns[name]
+
+    def filter(self, predicate: str) -> Self:
+        """The itemsets whose columns meet a predicate, such as `q_value <= 0.05 and lift > 1.2`."""
+        from ufim.formats.tables import meeting
+
+        return self.take(np.flatnonzero(meeting(self._frame(self.task.query.min_probability is not None), predicate)))
+
+    def sort(self, by: str, *, descending: bool = True) -> Self:
+        """In the order of a column. Itemsets without a value come last, and ties keep their order."""
+        rows = _series(by, self.column(by)).to_frame("key").with_row_index("row")
+        return self.take(
+            rows.sort("key", descending=descending, nulls_last=True, maintain_order=True)["row"].to_numpy()
+        )
+
+    def transform(self, db: Database, progress: Progress = silent) -> csr_array:
+        """Features for a model: a sparse matrix of each itemset's chance (a column) in each transaction (a row)."""
+        from ufim.analysis.supports import features
+
+        return features(db, self, progress)
+
     def __len__(self) -> int:
         return len(self.expected_support)
 
     def __getitem__(self, chosen: Any) -> Any:
+        if isinstance(chosen, str):
+            return self.column(chosen)
         return (
             self.task.db.names_of(self.ids(int(chosen))) if isinstance(chosen, int | np.integer) else self.take(chosen)
         )
@@ -156,11 +206,18 @@ class Itemsets:
         import polars as pl
 
         names = pl.Series(self.items, dtype=pl.String).gather(self.item_ids)
-        return pl.DataFrame({"itemsets": _lists(self.offsets, names), **self._columns(probabilities)})
+        return self._frame(probabilities).insert_column(0, _lists(self.offsets, names).alias("itemsets"))
 
     def __repr__(self) -> str:
         head = self.take(slice(_PREVIEW_ROWS))
-        rows = [f"{support:12.6g}  {list(names)}" for names, support in zip(head, head.expected_support, strict=True)]
+        columns = {"expected_support": head.expected_support, **head.extra}
+        widths = [max(12, len(name)) if self.extra else 12 for name in columns]
+        lines = [
+            [*map(_cell, values), str(list(names))] for *values, names in zip(*columns.values(), head, strict=True)
+        ]
+        if self.extra:
+            lines.insert(0, [*columns, "itemset"])
+        rows = ("  ".join(map(str.rjust, cells, [*widths, 0])) for cells in lines)
         return "\n".join([self._caption(), *rows, *self.notes])
 
     def _repr_html_(self) -> str:
@@ -169,7 +226,7 @@ class Itemsets:
         header = "".join(f"<th>{escape(name)}</th>" for name in ["itemsets", *columns])
         rows = "".join(
             f"<tr><td style='text-align:left'>{' '.join(f'<code>{escape(name)}</code>' for name in names)}</td>"
-            + "".join(f"<td>{values[row]:.6g}</td>" for values in columns.values())
+            + "".join(f"<td>{escape(_cell(values[row]))}</td>" for values in columns.values())
             + "</tr>"
             for row, names in enumerate(head)
         )
@@ -186,11 +243,28 @@ class Itemsets:
             columns |= {"frequent_probability": self._measured[0], "probabilistic_support": self._measured[1]}
         return {**columns, **self.aggregates, **self.extra}
 
+    def _frame(self, probabilities: bool) -> pl.DataFrame:
+        import polars as pl
+
+        return pl.DataFrame([_series(name, values) for name, values in self._columns(probabilities).items()])
+
     @cached_property
     def _measured(self) -> tuple[Floats, Ints]:
         if self.measure is None or self.task.query.min_probability is None:
             raise UfimError("Probabilities of being frequent need a result that was mined with min_probability.")
         return self.measure(self)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float | np.floating):
+        return "" if np.isnan(value) else f"{value:.6g}"
+    return "" if value is None else str(value)
+
+
+def _series(name: str, values: Any) -> pl.Series:
+    import polars as pl
+
+    return pl.Series(name, values.tolist() if values.dtype == object else values, nan_to_null=True)
 
 
 def _lists(offsets: Ints, values: Any) -> pl.Series:
