@@ -77,7 +77,7 @@ def test_a_batch_comes_as_soon_as_it_is_complete(text, cut, lines_needed):
     [
         (PAIRS.replace("i4:1", "i4:7"), 5, 2),
         (PAIRS.replace("i1:1", "i1:"), 2, 0),
-        (LONG.replace("t4,crème,0.5", "t4,crème,abc"), 10, 2),
+        (LONG.replace("t4,crème,0.5", "t4,crème,abc"), 10, 1),
         (LONG.replace("t3,i3,1", "t3,i3"), 9, 1),
     ],
 )
@@ -101,3 +101,52 @@ def test_separators_may_show_late_and_streams_may_be_gzipped():
     batches = arriving(Drip([b"bread\nmilk\n", b"bread,whole milk\n"]), size=2)
     assert [list(row) for batch in batches for row in batch] == [["bread"], ["milk"], ["bread", "whole milk"]]
     assert len(list(arriving(Drip([gzip.compress(LONG.encode())]), size=3))) == 3
+
+
+def paces(text, **cut):
+    """The batches' transactions, or the error, when the text comes at once and when it comes line by line."""
+    for pieces in ([text.encode()], text.encode().splitlines(keepends=True)):
+        try:
+            yield [[" ".join(row) for row in batch] for batch in arriving(Drip(pieces), **cut)]
+        except ufim.UfimError as error:
+            yield str(error)
+
+
+def test_the_rows_of_an_open_batch_group_by_id():
+    rows = [f"{site},2024-01-01 0{hour}:00,{bird}\n" for hour in (1, 2) for bird in "ab" for site in ("pond", "wood")]
+    assert list(paces("".join(["site,time,species\n", *rows]), period="hour")) == [[["a b"] * 2] * 2] * 2
+
+
+def test_an_id_that_comes_back_after_its_batch_is_refused():
+    for error in paces("tid,item\n1,a\n2,a\n1,b\n", size=1):
+        assert error.startswith('Line 4: the transaction "1" comes back')
+
+
+@pytest.mark.parametrize("place", [0, 2])
+def test_a_lone_leap_of_the_clock_is_set_aside(place):
+    lines = [f"2024-01-0{day} d{day}:1\n" for day in (1, 2, 3)]
+    text = "".join([*lines[:place], "2042-01-01 bad:1\n", *lines[place:]])
+    assert list(paces(text, period="day", window=2)) == [[["d1"], ["d2"], ["d3"]]] * 2
+    assert any("set aside" in note for batch in arriving(Drip([text.encode()]), period="day") for note in batch.notes)
+
+
+def test_a_batch_that_later_lines_show_to_be_misread_ends_in_a_refusal():
+    at_once, slowly = paces("whole milk\nwhole milk\nwhole milk,tea\n", size=2)
+    assert at_once == [["whole milk"] * 2, ["tea whole milk"]] and "first ones were misread" in slowly
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tid,item,p\n" + "".join(f'{n},"two\nlines",1\n# note\n{n},b,0.5\n' for n in range(110)),
+        "@ITEM=1=a\n" + "1(0.5) 2(1)\n@EMPTY\n" * 110,
+        "".join(f'{{"tid": {n // 2}, "item": "i{n % 3}"}}\n' for n in range(220)),
+        "[\n" + '{"a": 0.5},\n' * 210 + '{"b": 1}\n]\n',
+        '[\n [\n  "a"\n ],\n [\n  "b"\n ]\n]\n',
+    ],
+    ids=["quotes and comments", "SPMF", "JSON Lines", "ufim's JSON", "indented JSON"],
+)
+def test_blocks_after_the_first_lines_read_as_the_file_does(text):
+    lines = text.encode().splitlines(keepends=True)
+    pipe = Drip([b"".join(lines[: len(lines) - 12]), *lines[-12:]] if len(lines) > 12 else lines)
+    assert described(arriving(pipe, size=7)) == described(ufim.read(text.encode()).batches(size=7))

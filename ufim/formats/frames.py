@@ -17,6 +17,7 @@ from ufim.model.errors import UfimError
 from ufim.model.words import shown
 
 _BYTES_PER_CELL = 4
+_CONTAINERS = (list, tuple, set, frozenset, np.ndarray, Mapping)
 _LIBRARY_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
 
 
@@ -72,16 +73,22 @@ def series_of(name: str, values: Any) -> pl.Series:
     try:
         return _from_arrow_column(name, pa.array(values, from_pandas=True))
     except (pa.ArrowException, OverflowError, TypeError, UnicodeError):
-        return pl.Series(name, [_as_text(value) for value in values], strict=False)
+        spelled = [_as_text(value) for value in values]
+    try:
+        return _from_arrow_column(name, pa.array(spelled))
+    except pa.ArrowException:
+        raise UfimError(f"The column {shown(name)} mixes single values, lists or mappings.") from None
 
 
 def _as_text(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {name_of(key): _as_text(each) for key, each in value.items()}
-    if not isinstance(value, list | tuple | set | frozenset | np.ndarray):
+    if not isinstance(value, _CONTAINERS):
         return None if is_absent(value) else name_of(value).encode(errors="replace").decode()
     if len(value) and all(isinstance(each, list | tuple) and len(each) == 2 for each in value):
         return [{"key": name_of(item), "value": name_of(chance)} for item, chance in value]
+    if len({isinstance(each, _CONTAINERS) for each in value if not is_absent(each)}) > 1:
+        raise UfimError(f"The cell {shown(value)} is neither a list of items, nor one of items with probabilities.")
     return [_as_text(each) for each in value]
 
 

@@ -3,11 +3,14 @@
 import io
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
 import polars as pl
 
+from ufim.formats.detect.words import role_of
 from ufim.formats.errors import LineError
 from ufim.formats.frames import frame_of, series_of
 from ufim.formats.limits import check_size
@@ -24,21 +27,38 @@ def json_frame(text: bytes) -> pl.DataFrame | None:
     values = _values_on_lines(text)
     if values and _map_items_to_probabilities(values):
         return None
-    try:
-        if values and not re.match(rb"\s*\[\s*\n", text):
-            return _frame(_json_lines(text))
+    if values and not re.match(rb"\s*\[\s*\n", text):
+        return json_lines_frame(text)
+    with _plain_errors():
         return _frame(_rows(json.loads(text))) if is_document(text) else None
+
+
+def json_lines_frame(text: bytes) -> pl.DataFrame:
+    values = []
+    for number, line in enumerate(text.split(b"\n"), 1):
+        try:
+            values += [json.loads(line.rstrip(b", "))] if line.strip() else []
+        except (ValueError, RecursionError):
+            raise LineError(number, "this is not valid JSON.") from None
+    with _plain_errors():
+        return _frame(values)
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except UfimError:
+        raise
     except json.JSONDecodeError as error:
         raise LineError(error.lineno, f"this is not valid JSON ({error.msg.lower()}).") from None
-    except (RecursionError, TypeError, ValueError, pl.exceptions.PolarsError) as error:
-        if isinstance(error, UfimError):
-            raise
+    except (RecursionError, TypeError, ValueError, pl.exceptions.PolarsError):
         raise UfimError("The JSON is neither rows of a table, nor baskets, nor items with probabilities.") from None
 
 
 def is_document(text: bytes) -> bool:
     """Whether it opens one JSON value that holds all the transactions."""
-    return bool(re.match(rb'\s*(?:\[\s*[\[{]|[\[{]\s*\n|\{\s*"(?:[^"\\]|\\.)*+"\s*:\s*[\[{])', text))
+    return bool(re.match(rb'\s*(?:\[\s*[\[{]|[\[{]\s*\n|\{[^\n]*:\s*[\[{][^\n]*\s*\Z|\{\s*"[^"]*"\s*:\s*[\[{])', text))
 
 
 def _values_on_lines(text: bytes) -> list[Any]:
@@ -56,17 +76,6 @@ def _values_on_lines(text: bytes) -> list[Any]:
     return values if 2 * len(values) > len(lines) else []
 
 
-def _json_lines(text: bytes) -> list[Any]:
-    values = []
-    for number, line in enumerate(text.split(b"\n"), 1):
-        try:
-            values += [json.loads(line.rstrip(b", "))] if line.strip() else []
-        except json.JSONDecodeError as error:
-            error.lineno = number
-            raise
-    return values
-
-
 def _rows(document: Any) -> list[Any]:
     """An object holds one list of the rows among other things, or columns, or each transaction under its name."""
     if isinstance(document, list):
@@ -77,7 +86,7 @@ def _rows(document: Any) -> list[Any]:
     if len(tables) == 1:
         return tables[0]
     if not all(isinstance(each, dict | list) for each in document.values()):
-        raise TypeError
+        return [document]
     columns = [list(each.values()) if isinstance(each, dict) else each for each in document.values()]
     if _are_column_names(list(document)) and len(set(map(len, columns))) == 1:
         return [dict(zip(document, row, strict=True)) for row in zip(*columns, strict=True)]
@@ -85,8 +94,6 @@ def _rows(document: Any) -> list[Any]:
 
 
 def _are_column_names(keys: list[str]) -> bool:
-    from ufim.formats.detect.words import role_of
-
     return "item" in map(role_of, keys[:_VALUES_TRIED])
 
 

@@ -180,7 +180,7 @@ class Reader:
         if self.options.format in LINE_FORMATS:
             as_in_header(self.options, table.with_columns(file=None))
             return table
-        table = _aligned(table, user_columns(self.sample))
+        table = _aligned(table, own_columns(self.sample))
         lacking = [
             name
             for role, names in self.options.roles.items()
@@ -203,7 +203,7 @@ class Reader:
 def _aligned(table: pl.DataFrame, known: list[str]) -> pl.DataFrame:
     """With another file's names for its columns, where they differ in letter case, or are two words for one role."""
     new, lacking = (
-        [name for name in one if name not in other] for one, other in permutations([user_columns(table), known])
+        [name for name in one if name not in other] for one, other in permutations([own_columns(table), known])
     )
     by_case = {name.casefold(): name for name in lacking}
     by_role = {
@@ -245,7 +245,7 @@ def _layout_and_sample(contents: Sequence[Content], given: Options) -> tuple[Opt
     headers = [{role_of(name) or name.casefold() for name in user_columns(each)} for each in samples]
     usual = max(headers, key=lambda each: (headers.count(each), len(each)))
     first, *others = (each for each, header in zip(samples, headers, strict=True) if header == usual)
-    return layout, stacked([first, *(_aligned(each, user_columns(first)) for each in others)])
+    return layout, stacked([first, *(_aligned(each, own_columns(first)) for each in others)])
 
 
 def _first_rows(content: Content, layout: Options) -> pl.DataFrame:

@@ -15,7 +15,7 @@ from ufim.formats.batches import check_cut
 from ufim.formats.detect.checks import checked
 from ufim.formats.detect.layout import HEAD_LINES, find_comment, head_of
 from ufim.formats.errors import Ambiguous, LineError, NoTransactions
-from ufim.formats.json import is_document
+from ufim.formats.json import is_document, json_lines_frame
 from ufim.formats.options import Options
 from ufim.formats.reading import Reader, read
 from ufim.formats.rows import LINE, ROW, stacked
@@ -205,7 +205,8 @@ class _Feed:
         shift = self.lines_before - (self.preamble or b"").count(b"\n")
         with _shifted(shift):
             table = reader.table(
-                text_content(text) if self.is_json else Content(text + b"\n" * bool(names) + names), account
+                Content(json_lines_frame(text)) if self.is_json else Content(text + b"\n" * bool(names) + names),
+                account,
             )
         if table.is_empty():
             return table

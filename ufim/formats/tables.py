@@ -14,7 +14,7 @@ from ufim.formats.lines import PADDING, Syntax, check_lengths, listed_items, tok
 from ufim.formats.options import LINE_FORMATS, Options
 from ufim.formats.rows import CHANCE, ITEM, error_at, user_columns
 from ufim.formats.times import keys_of
-from ufim.formats.values import not_a_probability, number_of, numbers, texts, trimmed
+from ufim.formats.values import is_absent, not_a_probability, number_of, numbers, texts, trimmed
 from ufim.model.arrays import Floats, Mask
 from ufim.model.errors import Choice, UfimError
 from ufim.model.predicates import rows_meeting
@@ -139,7 +139,10 @@ def _long(table: pl.DataFrame, options: Options, account: Account) -> pl.DataFra
             choices = [_PERCENT, Choice("Every item is certain", {"probability": ""})] * bool(1 < chances[row] <= 100)
             stray = f"{shown(spelled[row])} is no probability, and has no item. If this row holds totals, remove it."
             raise error_at(
-                table, row, not_a_probability(items[row], spelled[row]) if items[row] is not None else stray, *choices
+                table,
+                row,
+                not_a_probability(items[row], spelled[row]) if not is_absent(items[row]) else stray,
+                *choices,
             )
         table = table.with_columns(pl.Series(CHANCE, chances))
     return table.with_columns(items.alias(ITEM))

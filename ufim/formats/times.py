@@ -70,8 +70,7 @@ def keys_of(column: pl.Series, day_first: bool | None = None) -> Keys:
     if column.dtype.is_numeric():
         return Keys(column)
     runs = texts(column).alias("key").rle().struct.unnest()  # the rows of a transaction mostly share their time
-    values = trimmed(runs["value"])
-    values = values.set(values.str.to_lowercase().is_in(list(MISSING)), None)
+    values = _without_gaps(runs["value"])
     readings = [keys for keys in _readings(values, day_first) if keys.values.null_count() == values.null_count()]
     is_clear = readings and all(readings[0].values.equals(other.values) for other in readings)
     keys = readings[0] if is_clear else Keys(_numbers_or_texts(values))
@@ -87,9 +86,11 @@ def with_offsets(times: pl.Series, minutes: pl.Series) -> pl.Series:
 
 def is_day_first(column: pl.Series) -> bool | None:
     """For dates like 01/02/2024, what some date in the column shows. None if there is nothing to tell."""
-    if column.dtype != pl.String or len(_spellings(trimmed(column.head(1000)))) < 2:
+    if column.dtype != pl.String or len(_spellings(_without_gaps(column.head(1000)))) < 2:
         return None
-    day_first, month_first = (keys.values.null_count() for keys in _readings(trimmed(column.unique()), None))
+    day_first, month_first = (
+        keys.values.null_count() for keys in _readings(_without_gaps(column.unique(maintain_order=True)), None)
+    )
     return None if day_first == month_first else day_first < month_first
 
 
@@ -152,6 +153,12 @@ class Period:
     def names(self, numbers: Ints) -> list[str]:
         unit: Any = "M" if self.months else "s" if self.seconds % 60 else "m" if self.seconds % 86_400 else "D"
         return [name.replace("T", " ") for name in np.datetime_as_string(self.starts(numbers), unit).tolist()]
+
+
+def _without_gaps(values: pl.Series) -> pl.Series:
+    """With null for NA and its kin."""
+    values = trimmed(values)
+    return values.set(values.str.to_lowercase().is_in(list(MISSING)), None)
 
 
 def _numbers_or_texts(values: pl.Series) -> pl.Series:

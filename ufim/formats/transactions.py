@@ -117,7 +117,7 @@ def _item_ids(column: pl.Series) -> tuple[list[str], Ids]:
 
 
 def _labels(columns: list[pl.Series]) -> pl.Series | None:
-    if len(columns) < 2:
+    if len(columns) < 2 and not any(each.dtype == pl.Datetime for each in columns):
         return columns[0] if columns else None
     spelled = [texts(each).str.replace(r"(?: 00:00)?:00\.000000$|\.000000$", "") for each in columns]
     return pl.DataFrame(spelled).select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True)).to_series()

@@ -220,8 +220,7 @@ def _may_be_header(table: Table, text: bytes) -> bool:
     )
     anywhere = "|".join(map(re.escape, words)).encode()
     found = re.finditer(rb'(?m)(?:^|[\s,;|"])(?:' + anywhere + rb')(?=$|[\s,;|"])', text)
-    repeated_headers = text.count(table.separator.join(table.header).encode()) or 1
-    return is_sole_separator and next(islice(found, len(words) * repeated_headers, None), None) is None
+    return is_sole_separator and next(islice(found, len(words), None), None) is None
 
 
 def _is_long_without_header(table: Table) -> bool:
