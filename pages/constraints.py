@@ -7,6 +7,7 @@ import streamlit as st
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.textbook.registry import Family, with_lessons
+from ufim.ui.state import current
 from ufim.ui.views.constraints.classes import classes_view
 from ufim.ui.views.constraints.pruning import lattice_view, strategies_view
 from ufim.ui.views.constraints.results import results_view
@@ -18,7 +19,7 @@ from ufim.ui.widgets.lesson_data import apply_drag, errata, taught
 from ufim.ui.widgets.page import header
 from ufim.ui.widgets.switch import view_switch
 from ufim.ui.widgets.text import say
-from ufim.ui.widgets.threshold import minsup
+from ufim.ui.widgets.threshold import minsup, reset_button
 
 EXAMPLES = [f"example-{number}" for number in ("4.3", "4.1", "4.2", "4.4", "4.5", "2.2")] + ["garage"]
 ALGORITHMS = with_lessons(Family.CONSTRAINED)
@@ -38,14 +39,19 @@ MEANINGS = {
 }
 
 header_bar = header("Constraints", "An itemset is valid when its items' attributes meet your conditions.")
-data = choose_data(EXAMPLES, "constraints", header_bar, lacks_attributes)
-view, row = view_switch("constraints", MEANINGS)
+page = current().constraints
+view, row = view_switch(page, MEANINGS)
+data = choose_data(EXAMPLES, page, header_bar, lacks_attributes, analyses=view != LESSON)
+reset_button(data, header_bar)
 where = where_box(data, row)
 
-if view == LESSON:
-    part = taught(data, "constraints", row)
+if view == LESSON and not where:
+    minsup(data, row)
+    say("This lesson shows how a constraint prunes the search. Type one in the box above.", "note")
+elif view == LESSON:
+    part = taught(data, row)
     count = minsup(part, row)
-    algorithm = algorithm_picker(ALGORITHMS, "constraints", row)
+    algorithm = algorithm_picker(ALGORITHMS, page, row)
     show_equivalent(header_bar, part, {"min_count": count, "where": where, "algorithm": algorithm.name})
     teach = resolve_name(str(algorithm.lesson))
     show_lesson(
@@ -55,7 +61,7 @@ if view == LESSON:
         lambda _: teach(part.db, min_count=count, where=where, notes=errata(part)),
         row,
         # An excerpt has a threshold of its own, but not a constraint.
-        on_drag=lambda name, value: apply_drag("constraints", data if name.startswith("bound") else part, name, value),
+        on_drag=lambda name, value: apply_drag(data if name.startswith("bound") else part, name, value),
     )
 else:
     task = Task(data.db, Query(min_count=minsup(data, row), where=where))
@@ -66,4 +72,9 @@ else:
         for erratum in errata(data):
             say(erratum, "quiet")
     with body:
-        VIEWS[view](data, task, focus)
+        if focus:
+            VIEWS[view](data, task, focus)
+        elif view == "Results":
+            results_view(data, task, None)
+        else:
+            say("There is no constraint yet. Add one on the left, or type one above.", "note")

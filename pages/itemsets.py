@@ -13,6 +13,7 @@ from ufim.ui.widgets.equivalent_code import show_equivalent
 from ufim.ui.widgets.messages import plain_errors
 from ufim.ui.widgets.page import header
 from ufim.ui.widgets.query_controls import query_controls
+from ufim.ui.widgets.switch import open_tab
 
 TABS = ["Table", *results.FIGURES, "Rules", "What the uncertainty is worth"]
 FEWER = "Raise the threshold, add a constraint, or ask for fewer with maximal, top or max_len."
@@ -27,21 +28,19 @@ with left:
 with right, plain_errors(FEWER):
     found = cached_mine(data.db, keywords)
     chosen, shown = results.headline(data, found)
-    probabilities = "min_probability" in keywords and results.probability_toggle(toolbar)
+    probabilities = "min_probability" in keywords and results.probability_toggle(data, toolbar)
     show_equivalent(toolbar, data, keywords)
     result_downloads(toolbar, shown, "itemsets", probabilities=probabilities)
 
-    table, *figures, rules, worth = st.tabs(TABS, key="itemsets-view", on_change="rerun")
-    if table.open:
-        with table:
+    view, tab = open_tab(TABS, state.current().itemsets, "view")
+    with tab:
+        if view == "Table":
             results.table_view(data, found, shown, probabilities)
-    for tab, name in zip(figures, results.FIGURES, strict=True):
-        if tab.open and len(shown):
-            with tab:
-                results.figure_view(name, shown)
-    if rules.open:
-        with rules, plain_errors():
-            rules_view(data, keywords, found, chosen)
-    if worth.open:
-        with worth, plain_errors("That is after the cut. Raise the cut, or the threshold."):
-            cutoff_view(keywords, found, chosen)
+        elif view == "Rules":
+            with plain_errors():
+                rules_view(data, keywords, found, chosen)
+        elif view not in results.FIGURES:
+            with plain_errors("That is after the cut. Raise the cut, or the threshold."):
+                cutoff_view(data.choices.itemsets, keywords, found, chosen)
+        elif len(shown):
+            results.figure_view(view, shown)

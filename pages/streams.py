@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from ufim.ui.state import current
 from ufim.ui.views.streams.comparison import comparison_view
 from ufim.ui.views.streams.lesson import lesson_view
 from ufim.ui.views.streams.timeline import timeline_view
@@ -24,7 +25,14 @@ MEANINGS = {
 }
 
 header_bar = header("Streams", "Only the latest batches count: the window.")
-name, toolbar = view_switch("streams", MEANINGS)
+page = current().streams
+name, toolbar = view_switch(page, MEANINGS)
 view, examples = VIEWS[name]
-data = choose_data(examples, "streams", header_bar, lambda db: None if len(db) else "Your data has no transactions.")
+data = choose_data(
+    examples,
+    page,
+    header_bar,
+    lambda db: None if len(db) else "Your data has no transactions.",
+    analyses=view in (timeline_view, comparison_view),
+)
 view(data, header_bar, toolbar)

@@ -16,7 +16,7 @@ from ufim.model.progress import Progress
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.ui.server.background import run_in_background
-from ufim.ui.server.sessions import session_store
+from ufim.ui.server.sessions import visitor
 from ufim.ui.widgets.messages import Cancelled
 from ufim.ui.widgets.text import say
 
@@ -109,7 +109,7 @@ def with_progress(found: Itemsets, progress: Progress) -> Itemsets:
 
 def _memo(name: str) -> dict[Any, Any]:
     """One named part of the visitor's cache, which is cleared when they load other data."""
-    return session_store().setdefault("memo", {}).setdefault(name, {})
+    return visitor().cache.setdefault(name, {})
 
 
 def _cancel(slot: str) -> None:

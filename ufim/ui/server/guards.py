@@ -10,6 +10,8 @@ from starlette.middleware import Middleware
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from ufim.ui.server.browsers import give_cookie
+
 _UNKNOWN_HOST = """\
 The ufim explorer does not answer to the name "{name}", which is not in its setting server.allowedHosts.
 
@@ -55,4 +57,4 @@ def _normalised(name: str) -> str:
     return name.strip().lower().rstrip(".")
 
 
-MIDDLEWARE = [Middleware(same_origin_only), Middleware(explain_unknown_host)]
+MIDDLEWARE = [Middleware(same_origin_only), Middleware(explain_unknown_host), Middleware(give_cookie)]

@@ -1,17 +1,20 @@
-"""What the server holds for each visitor, and its release. Streamlit drops a session only when a later one ends."""
+"""What the server holds for each open tab, and its release. Streamlit drops a session only when a later one ends."""
 
 import asyncio
 import ctypes
 import gc
 import platform
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 from streamlit.runtime import Runtime, get_instance
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from ufim.ui.server.browsers import COOKIE, Browser, browser_of, drop_expired
+from ufim.ui.server.downloads import release_downloads
 
 _CHECK_SECONDS = 1
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
@@ -20,22 +23,31 @@ _M_ARENA_MAX = -8
 
 @dataclass
 class Visitor:
+    """One session. A session-scoped cache would lose all this on each reconnection."""
+
+    key: str
+    browser: Browser
     last_seen: float
-    session_store: dict[str, Any] = field(default_factory=dict)
     session: AppSession | None = None
+    tab: Any = None
+    """See `ufim.ui.state.tab`."""
+
+    @property
+    def cache(self) -> dict[str, Any]:
+        """Results that can be computed again. Streamlit keeps callbacks alive for ever, so none may refer to these."""
+        return self.browser.caches.setdefault(self.key, {})
 
 
 _visitors: dict[str, Visitor] = {}
 
 
-def session_store() -> dict[str, Any]:
-    """Where this visitor's data and results are kept. A session-scoped cache would lose them on each reconnection.
-
-    Streamlit keeps the last session's callbacks alive for ever, so no callback may refer to anything in here.
-    """
+def visitor() -> Visitor:
     context = get_script_run_ctx()
     assert context is not None, "Pages run in a session."
-    return _visitors.setdefault(context.session_id, Visitor(time.monotonic())).session_store
+    key = context.session_id
+    if key not in _visitors:
+        _visitors[key] = Visitor(key, browser_of(st.context.cookies.get(COOKIE) or key), time.monotonic())
+    return _visitors[key]
 
 
 async def close_departed_forever() -> None:
@@ -46,26 +58,29 @@ async def close_departed_forever() -> None:
     closed = False
     while True:
         await asyncio.sleep(_CHECK_SECONDS)
-        closed_before, closed = closed, close_departed(get_instance(), _visitors, time.monotonic(), timeout)
+        now = time.monotonic()
+        closed_before, closed = closed, close_departed(get_instance(), _visitors, now, timeout) | drop_expired(now)
         if closed_before and not closed:
             _return_memory()
 
 
 def close_departed(runtime: Runtime, visitors: dict[str, Visitor], now: float, timeout: float) -> bool:
-    """Forget one visitor who has been gone for longer than `timeout`, and say whether there was any.
-
-    One at a time: two closings in a row would make Streamlit drop a file that someone else is about to download.
-    """
-    for key, visitor in list(visitors.items()):
+    """Forget the sessions that have been gone for longer than `timeout`, and say whether there were any."""
+    closed = False
+    for key, each in list(visitors.items()):
         if session := runtime.get_app_session(key):
-            visitor.last_seen, visitor.session = now, session
-    gone = next((key for key, visitor in list(visitors.items()) if now - visitor.last_seen > timeout), None)
-    if gone is None:
-        return False
-    runtime.close_session(gone)
-    if session := visitors.pop(gone).session:
-        session.session_state.clear()  # It holds the uploaded files.
-    return True
+            each.session = session
+            each.last_seen = now
+            each.browser.last_seen = now
+        elif now - each.last_seen > timeout:
+            runtime.close_session(key)
+            release_downloads(key)
+            del visitors[key]
+            each.browser.caches.pop(key, None)
+            if each.session:
+                each.session.session_state.clear()  # It holds the uploaded files.
+            closed = True
+    return closed
 
 
 def _return_memory() -> None:

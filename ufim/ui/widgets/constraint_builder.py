@@ -1,4 +1,4 @@
-"""A constraint as text and as controls. Both are drawn from the text in the data's settings."""
+"""A constraint as text and as controls. Both are drawn from the text in the data's question."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,7 +11,8 @@ from ufim.analysis.bounds import slider_bounds, with_median_bound
 from ufim.analysis.constraint_classes import describe_class
 from ufim.model.constraints import AGGREGATES, OPERATORS, Constraint
 from ufim.model.database import Database
-from ufim.ui.state import Dataset
+from ufim.ui.state import Dataset, bind
+from ufim.ui.state.fields import DataChoices
 from ufim.ui.widgets.switch import with_help
 
 LANGUAGE_HELP = """A constraint is a condition on the attributes of an itemset's items, such as `avg(price) <= 25`.
@@ -30,20 +31,18 @@ def lacks_attributes(db: Database) -> str | None:
 
 
 def where_box(data: Dataset, toolbar: Any) -> str:
-    """The text form. Until the visitor has written a constraint, it shows one that suits the data."""
-    key, settings = f"where-text-{data.key}", data.settings
-    st.session_state[key] = settings.get("where", "").strip() or str(default_constraint(data.db, ()))
+    """The text form. Empty, it means no constraint."""
     text: str = with_help(toolbar, LANGUAGE_HELP, "stretch").text_input(
         "Constraint",
-        key=key,
-        on_change=lambda: settings.update(where=st.session_state[key]),
+        placeholder=f"No constraint. Type one, such as {default_constraint(data.db, ())}",
         label_visibility="collapsed",
         icon=":material/filter_alt:",
+        **bind(data.question, "where"),
     )
-    return text
+    return text.strip()
 
 
-def builder(data: Dataset, constraints: Sequence[Constraint]) -> Constraint:
+def builder(data: Dataset, constraints: Sequence[Constraint]) -> Constraint | None:
     """A card of controls for each constraint. Returns the one in focus: the one that was last touched."""
     for at in range(len(constraints)):
         with st.container(border=True, gap="xsmall"):
@@ -53,42 +52,33 @@ def builder(data: Dataset, constraints: Sequence[Constraint]) -> Constraint:
         icon=":material/add:",
         type="tertiary",
         on_click=_store_constraints,
-        args=(data.settings, [*constraints, default_constraint(data.db, constraints)], len(constraints)),
+        args=(data.choices, [*constraints, default_constraint(data.db, constraints)], len(constraints)),
         help="An itemset is valid when it meets all the constraints.",
     )
-    focus: int = st.session_state.get("constraint-in-focus", 0)
-    return constraints[min(focus, len(constraints) - 1)]
+    return constraints[min(data.choices.constraints.focus, len(constraints) - 1)] if constraints else None
 
 
 def _constraint_card(data: Dataset, constraints: Sequence[Constraint], at: int) -> None:
     # Streamlit keeps callbacks alive for ever, so none may refer to the data.
-    constraint, settings, db = constraints[at], data.settings, proxy(data.db)
+    constraint, choices, db = constraints[at], data.choices, proxy(data.db)
 
     def binding(field: str) -> dict[str, Any]:
-        key = f"constraint-{at}-{field}"
-        st.session_state[key] = getattr(constraint, field)
-
-        def change() -> None:
-            new = replace(constraint, **{field: st.session_state[key]})
+        def change(value: Any) -> None:
+            new = replace(constraint, **{field: value})
             rescaled = field == "attribute" or (new.aggregate == "sum") != (constraint.aggregate == "sum")
-            _store_constraints(
-                settings,
-                [*constraints[:at], with_median_bound(db, new) if rescaled else new, *constraints[at + 1 :]],
-                at,
-            )
+            new = with_median_bound(db, new) if rescaled else new
+            _store_constraints(choices, [*constraints[:at], new, *constraints[at + 1 :]], at)
 
-        return {"key": key, "on_change": change}
+        return bind(data.question, "where", shown=getattr(constraint, field), store=change, widget=f"{at}-{field}")
 
     with st.container(horizontal=True, wrap=False):
-        st.selectbox("Aggregate", AGGREGATES, width=96, help="How the items' values combine.", **binding("aggregate"))
-        st.selectbox("Attribute", list(db.numeric_attributes), help="Which value of the items.", **binding("attribute"))
+        st.selectbox("Aggregate", AGGREGATES, width=96, **binding("aggregate"))
+        st.selectbox("Attribute", list(db.numeric_attributes), **binding("attribute"))
     with st.container(horizontal=True, wrap=False):
-        help = "Which side of the bound is valid."
-        st.selectbox("Must be", OPERATORS, format_func=_SIGNS.__getitem__, width=96, help=help, **binding("operator"))
+        st.selectbox("Must be", OPERATORS, format_func=_SIGNS.__getitem__, width=96, **binding("operator"))
         stops = sorted({constraint.bound, *slider_bounds(db, constraint.aggregate, constraint.attribute)})
         if len(stops) > 1:
-            help = "It spans the attribute's values. Any other can be typed in the text above."
-            st.select_slider("Bound", stops, format_func="{:,.10g}".format, help=help, **binding("bound"))
+            st.select_slider("Bound", stops, format_func="{:,.10g}".format, **binding("bound"))
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         description = describe_class(constraint, db.attributes)
         st.caption(description.name.capitalize(), help=f"The constraint's class. {description.meaning}")
@@ -98,14 +88,14 @@ def _constraint_card(data: Dataset, constraints: Sequence[Constraint], at: int) 
                 type="tertiary",
                 key=f"constraint-{at}-remove",
                 on_click=_store_constraints,
-                args=(settings, [*constraints[:at], *constraints[at + 1 :]], 0),
+                args=(choices, [*constraints[:at], *constraints[at + 1 :]], 0),
                 help="Drop this constraint, and keep the others.",
             )
 
 
-def _store_constraints(settings: dict[str, Any], constraints: Sequence[Constraint], focus: int) -> None:
-    settings["where"] = " and ".join(map(str, constraints))
-    st.session_state["constraint-in-focus"] = focus
+def _store_constraints(choices: DataChoices, constraints: Sequence[Constraint], focus: int) -> None:
+    choices.question.where = " and ".join(map(str, constraints))
+    choices.constraints.focus = focus
 
 
 def default_constraint(db: Database, present: Sequence[Constraint]) -> Constraint:

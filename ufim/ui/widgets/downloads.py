@@ -13,6 +13,8 @@ from ufim.model.database import Database
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
 from ufim.ui.jobs import is_large, run_job, with_progress
+from ufim.ui.server.downloads import MIME, keep_download
+from ufim.ui.server.sessions import visitor
 from ufim.ui.state import Dataset
 from ufim.ui.widgets.messages import plain_errors
 from ufim.ui.widgets.text import say
@@ -76,16 +78,18 @@ def slow_download(file_name: str, question: Hashable, write: Callable[[Progress]
 
 
 def save_button(label: str, content: Callable[[], Any], file_name: str, key: str, help: str, **look: Any) -> None:
-    """A button that saves what `content` returns."""
-    if file_name.endswith(".csv"):
-        content = partial(_with_byte_order_mark, content)
-    st.download_button(label, content, file_name, key=f"save-{key}-{file_name}", on_click="ignore", help=help, **look)
+    """A button that saves what `content` returns. That is called on another thread, once the button is pressed."""
+    key, session = f"save-{key}-{label}", visitor().key
 
+    def prepare() -> bytes:
+        written = content()
+        data: bytes = written.encode() if isinstance(written, str) else written
+        if file_name.endswith(".csv"):  # Without the mark, Excel reads UTF-8 in the system's own code page.
+            data = codecs.BOM_UTF8 + data
+        keep_download(session, key, data, file_name)
+        return data
 
-def _with_byte_order_mark(content: Callable[[], str | bytes]) -> bytes:
-    """Without it, Excel reads UTF-8 in the system's own code page, and garbles accents."""
-    text = content()
-    return codecs.BOM_UTF8 + (text.encode() if isinstance(text, str) else text)
+    st.download_button(label, prepare, file_name, MIME, key=key, on_click="ignore", help=help, **look)
 
 
 def _measured(found: Itemsets, progress: Progress) -> Itemsets:

@@ -1,40 +1,61 @@
-"""The choice between a worked example and the visitor's own data."""
+"""The choice between a worked example, the visitor's own data and a typed table."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from ufim.model.database import Database
 from ufim.samples import SAMPLES
-from ufim.ui.state import Dataset, example, loaded
+from ufim.ui.state import Dataset, bind, current, example, loaded
+from ufim.ui.state.fields import FIRST_SAMPLE, ExamplePage
+from ufim.ui.state.tab import this_tab
 from ufim.ui.widgets.switch import switch, with_help
 from ufim.ui.widgets.text import say
+from ufim.ui.widgets.typed_table import typed_table
 
-_SOURCES = {
-    "Example": "a worked example with its own settings. Your data stays loaded.",
-    "My data": "what is loaded on the Data page.",
-}
+EXAMPLE, MINE, TYPED = "Example", "My data", "Typed table"
+
+
+def has_own_data() -> bool:
+    return loaded().key != FIRST_SAMPLE
 
 
 def choose_data(
-    keys: Sequence[str], page: str, toolbar: Any, unfit: Callable[[Database], str | None] = lambda db: None
+    keys: Sequence[str],
+    page: ExamplePage,
+    toolbar: Any,
+    unfit: Callable[[Database], str | None] = lambda db: None,
+    *,
+    analyses: bool = False,
 ) -> Dataset:
-    """A lesson's "Example / My data" switch and example picker, drawn in `toolbar`. It never replaces the loaded data.
+    """The switch and the example picker, drawn in `toolbar`. They never replace the loaded data.
 
-    `unfit` says what the loaded data lacks for this lesson, if anything; the page then says so and shows the example.
+    A view that `analyses` opens on the visitor's own data, and a lesson on an example.
+    `unfit` says what the loaded data lacks for this view, if anything; the page then says so and shows the example.
     """
-    if switch(toolbar, "Data to teach from", _SOURCES, f"{page}-source") == "My data":
-        lack = unfit(loaded().db)
-        if lack is None:
-            return loaded()
-        say(f"{lack} An example is shown instead.", "warning")
-    stories = "\n".join(f"- **{SAMPLES[key].title}.** {SAMPLES[key].story}" for key in keys)
-    key = with_help(toolbar, stories).selectbox(
+    tab = this_tab()
+    if tab.opened_link and page.source == EXAMPLE and page.example and page.example not in keys:
+        tab.state.loaded, page.source = page.example, MINE
+    sources = [EXAMPLE, MINE, *[TYPED] * bool(page.table)]
+    source = switch(toolbar, "Data", sources, page, "source", MINE if analyses and has_own_data() else EXAMPLE)
+    data = typed_table(page) if source == TYPED else None
+    if source == MINE:
+        if lack := unfit(loaded().db):
+            say(f"{lack} An example is shown instead.", "warning")
+        else:
+            data = loaded()
+    data = data or _pick_example(keys, page, toolbar)
+    current().shown[tab.page] = data.key
+    return data
+
+
+def _pick_example(keys: Sequence[str], page: ExamplePage, toolbar: Any) -> Dataset:
+    key = page.example if page.example in keys else keys[0]
+    with_help(toolbar, SAMPLES[key].story).selectbox(
         "Example",
         keys,
         format_func=lambda key: SAMPLES[key].title,
-        key=f"{page}-example",
-        persist_state="session",
         label_visibility="collapsed",
         width=300,
+        **bind(page, "example", shown=key),
     )
     return example(key)

@@ -11,6 +11,8 @@ from ufim.figures.distribution import distribution_figure
 from ufim.model.itemsets import Itemsets
 from ufim.model.words import counted, number
 from ufim.ui.jobs import cached, run_job
+from ufim.ui.state import bind
+from ufim.ui.state.fields import Part
 from ufim.ui.widgets.item_picker import item_picker
 from ufim.ui.widgets.messages import plain_errors
 from ufim.ui.widgets.page import chart
@@ -19,22 +21,15 @@ from ufim.ui.widgets.text import say
 _TRANSACTIONS = 25
 
 
-def inspector(found: Itemsets, picked: Sequence[str] | None, key: str) -> None:
-    """Explain a typed itemset under the result's query. It starts on `picked`, such as a table's selected row."""
-    db, box = found.task.db, f"{key}-inspected"
-    if picked is None and box not in st.session_state:
-        st.session_state[box] = list(found[int(np.argmax(found.lengths > 1))]) if len(found) else []
-    elif picked is not None and picked != st.session_state.get(f"{key}-picked"):
-        st.session_state[box] = list(picked)
+def inspector(found: Itemsets, picked: Sequence[str] | None, part: Part, key: str) -> None:
+    """Explain the itemset in `part.inspected` under the result's query. A newly `picked` row of a table replaces it."""
+    db = found.task.db
+    if picked is not None and picked != st.session_state.get(f"{key}-picked"):
+        setattr(part, "inspected", list(picked))  # noqa: B010
     st.session_state[f"{key}-picked"] = picked
-    names = item_picker(
-        "Inspect an itemset",
-        db,
-        key=box,
-        persist_state="session",
-        placeholder="Select a row, or type any items",
-        help="Select a row of the table, or type any items, to see why they are in the result or why they are not.",
-    )
+    first = list(found[int(np.argmax(found.lengths > 1))]) if len(found) else []
+    binding = bind(part, "inspected", first, widget=key)
+    names = item_picker("Inspect an itemset", db, placeholder="Select a row, or type any items", **binding)
     if not names:
         return
     with plain_errors():

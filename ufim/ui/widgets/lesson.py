@@ -7,23 +7,24 @@ from typing import Any
 import streamlit as st
 
 from ufim.lessons.stage.lesson import PLAYER_CSS, PLAYER_HTML, PLAYER_JS, Lesson
-from ufim.lessons.stage.limits import LessonTooLarge, excerpt
-from ufim.model.database import Database
+from ufim.lessons.stage.limits import LessonTooLarge
 from ufim.model.progress import Progress
 from ufim.textbook.registry import Algorithm
 from ufim.ui.jobs import run_job
 from ufim.ui.state import Dataset
+from ufim.ui.state.address import write_address
+from ufim.ui.state.fields import ExamplePage
 from ufim.ui.widgets.downloads import save_button
 from ufim.ui.widgets.lesson_data import apply_drag, offer_excerpt
 from ufim.ui.widgets.switch import switch
 from ufim.ui.widgets.text import say
 
 
-def algorithm_picker(algorithms: Sequence[Algorithm], page: str, toolbar: Any) -> Algorithm:
+def algorithm_picker(algorithms: Sequence[Algorithm], page: ExamplePage, toolbar: Any) -> Algorithm:
     """One of the algorithms that have a lesson on this page. A single one needs no control."""
     if len(algorithms) == 1:
         return algorithms[0]
-    title = switch(toolbar, "Algorithm", {each.title: each.summary for each in algorithms}, f"{page}-algorithm")
+    title = switch(toolbar, "Algorithm", [each.title for each in algorithms], page, "lesson")
     return next(each for each in algorithms if each.title == title)
 
 
@@ -33,13 +34,12 @@ def show_lesson(
     question: Hashable,
     build: Callable[[Progress], Lesson],
     toolbar: Any,
-    cut: Callable[[Database], Database] = excerpt,
     on_drag: Callable[[str, float], None] | None = None,
 ) -> None:
     """Play the lesson that `build` makes from `data`, once for each `question`. Its download button goes in `toolbar`.
 
     A value that is dragged in the player changes `data`, or goes to `on_drag`. The lesson stays at its place.
-    If it is too large, offer to teach from `cut(data.db)`, which `lesson_data.taught` returns from then on.
+    If it is too large, offer to teach from an excerpt, which `lesson_data.taught` returns from then on.
     """
 
     def attempt(progress: Progress) -> Lesson | None:
@@ -52,15 +52,16 @@ def show_lesson(
     lesson = run_job(f"{page}-lesson", (data.db, question), attempt, keep=3)
     if lesson is None:
         say(str(LessonTooLarge()), "note")
-        offer_excerpt(page, data, cut)
+        offer_excerpt(data)
         return
     with toolbar:
         help = "Download this lesson as one HTML file. It plays in any browser, without ufim and without a network."
         save_button("Lesson", lesson.to_html, f"ufim-{page}-lesson.html", page, help, icon=":material/download:")
     # Stepping happens in the browser, and never reruns the page.
     player = st.components.v2.component("ufim_player", html=PLAYER_HTML, css=PLAYER_CSS, js=PLAYER_JS)
-    options = {"place": f"{page} {data.key} {lesson.title}", "fill": True}
+    options = {"place": f"{page} {data.key} {lesson.title}", "address": "step", "fill": True}
+    write_address()  # A new address has no step, and must not come after the player has read or written one.
     events = player(key=f"{page}-player", data=lesson.payload | options, on_dragged_change=lambda: None)
     if events.dragged:
-        (on_drag or partial(apply_drag, page, data))(events.dragged["name"], float(events.dragged["value"]))
+        (on_drag or partial(apply_drag, data))(events.dragged["name"], float(events.dragged["value"]))
         st.rerun()

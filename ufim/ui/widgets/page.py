@@ -8,7 +8,9 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from ufim.ui.state.address import read_address, write_address
 from ufim.ui.widgets.messages import plain_errors
+from ufim.ui.widgets.share import copy_link_button, follow_waiting_link, show_notices, show_waiting_link
 from ufim.ui.widgets.text import say
 
 _HERE = Path(__file__).parent
@@ -23,8 +25,19 @@ def show_app(pages: Sequence[Any]) -> None:
     st.set_page_config(page_title=f"{page.title} · ufim")
     st.logo(logo)
     st.html(_HERE / "page.css")
-    with plain_errors():
-        page.run()
+    has_data = read_address(page.url_path or "start")
+    follow_waiting_link()
+    with st.container(horizontal=True, vertical_alignment="center", width="content", key="share"):
+        copy_link_button()
+    notices = st.container()
+    if has_data:
+        with plain_errors():
+            page.run()
+        follow_waiting_link()
+        write_address()
+    with notices:
+        show_notices()
+        show_waiting_link()
 
 
 def header(title: str, summary: str) -> DeltaGenerator:

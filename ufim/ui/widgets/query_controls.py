@@ -4,129 +4,96 @@ from typing import Any
 
 import streamlit as st
 
+from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.query import Query
 from ufim.model.task import Task
-from ufim.samples import SAMPLES
 from ufim.textbook.registry import ALGORITHMS, able_algorithms
-from ufim.ui.state import Dataset, bind_setting
+from ufim.ui.state import Dataset, bind
+from ufim.ui.state.fields import Question
 from ufim.ui.widgets.constraint_builder import LANGUAGE_HELP, default_constraint
 from ufim.ui.widgets.item_picker import item_picker
 from ufim.ui.widgets.messages import with_labels
+from ufim.ui.widgets.min_probability import USUAL_TAU
 from ufim.ui.widgets.text import say, section
-from ufim.ui.widgets.threshold import threshold_control
+from ufim.ui.widgets.threshold import reset_button, threshold_control
 
 _BY_THRESHOLD, _TOP = "Threshold", "Top k"
+_USUAL_TOP = 50
 
 
 def query_controls(data: Dataset) -> dict[str, Any]:
     """Draw the controls, and return the keywords of `ufim.mine` that they stand for."""
-    way = st.segmented_control(
-        "Find itemsets by",
-        [_BY_THRESHOLD, _TOP],
-        default=_BY_THRESHOLD,
-        required=True,
-        width="stretch",
-        help="A threshold finds every itemset that is frequent enough. If you don't know what threshold to pick, "
-        "Top k finds the k itemsets of highest expected support.",
-        **_page_local("way", data),
-    )
+    question = data.question
+
+    def choose_way(way: str) -> None:
+        question.top = _USUAL_TOP if way == _TOP else None
+
+    binding = bind(question, "top", shown=_TOP if question.top else _BY_THRESHOLD, store=choose_way, widget="way")
+    st.segmented_control("Find itemsets by", [_BY_THRESHOLD, _TOP], required=True, width="stretch", **binding)
     with st.container():
-        keywords = _top(data) if way == _TOP else _frequency(data)
+        if question.top:
+            st.number_input("How many itemsets", 1, 1_000_000, step=10, **bind(question, "top"))
+            say("Those of highest expected support. Single items rank first, unless you ask for longer ones.", "quiet")
+        else:
+            _frequency(data)
     section("Conditions")
-    keywords |= condition_controls(data)
-    return keywords | {"algorithm": _algorithm(data, keywords)}
+    condition_controls(data.db, question)
+    _algorithm(data)
+    reset_button(data, st)
+    return question.keywords()
 
 
-def _top(data: Dataset) -> dict[str, Any]:
-    help = "Single items rank highest, so set the fewest items to 2 to see combinations."
-    return {"top": st.number_input("How many itemsets", 1, 1_000_000, 50, 10, help=help, **_page_local("top", data))}
+def _frequency(data: Dataset) -> None:
+    question = data.question
 
+    def switch_on(wanted: bool) -> None:
+        question.min_probability = USUAL_TAU if wanted else None
 
-def _frequency(data: Dataset) -> dict[str, Any]:
-    keywords: dict[str, Any] = threshold_control(data, slider=True)
-    given = SAMPLES[data.sample].keywords if data.sample else {}
+    threshold_control(data, slider=True)
     if st.toggle(
         "Frequent by probability",
-        "min_probability" in given,
-        help="Instead of asking whether the mean support reaches the threshold, ask how likely the true support is to.",
-        **_page_local("by-probability", data),
+        help="Instead of asking whether the mean support reaches the threshold, ask how likely the true support is to. "
+        "An itemset is then frequent when it reaches the minimum count with at least the probability τ.",
+        **bind(question, "min_probability", shown=bool(question.min_probability), store=switch_on, widget="on"),
     ):
-        keywords["min_probability"] = st.number_input(
-            "Minimum probability, τ",
-            0.000001,
-            0.999999,
-            step=0.05,
-            format="%g",
-            help="An itemset is frequent when it reaches the minimum count with at least this probability.",
-            **bind_setting(data, "min_probability", 0.9),
-        )
-    keywords["maximal"] = st.toggle(
-        "Maximal itemsets only",
-        "maximal" in given,
-        help="Leave out every itemset that is part of a longer one in the result. This makes a large result short.",
-        **_page_local("maximal", data),
-    )
-    return keywords
+        binding = bind(question, "min_probability")
+        st.number_input("Minimum probability, τ", 0.000001, 0.999999, step=0.05, format="%g", **binding)
+    help = "Leave out every itemset that is part of a longer one in the result. This makes a large result short."
+    st.toggle("Maximal itemsets only", help=help, **bind(question, "maximal"))
 
 
-def condition_controls(data: Dataset) -> dict[str, Any]:
-    attributes = data.db.numeric_attributes
-    where = st.text_input(
+def condition_controls(db: Database, question: Question) -> None:
+    attributes = db.numeric_attributes
+    st.text_input(
         "Constraint",
-        placeholder=f"such as {default_constraint(data.db, ())}"
-        if attributes
-        else "Needs attributes, from the Data page",
-        disabled=not attributes,
+        placeholder=f"such as {default_constraint(db, ())}" if attributes else "Needs attributes, from the Data page",
+        disabled=not attributes and not question.where,
         help=LANGUAGE_HELP,
-        **bind_setting(data, "where", ""),
+        **bind(question, "where"),
     )
     with st.container(horizontal=True, wrap=False):
-        fewest = st.number_input(
-            "Fewest items", 1, help="The shortest itemset to find.", **bind_setting(data, "min_len", 1)
-        )
-        most = st.number_input(
-            "Most items",
-            1,
-            value=None,
-            placeholder="any",
-            help="The longest itemset to find.",
-            **bind_setting(data, "max_len"),
-        )
-    chosen = sum(len(data.settings.get(name, ())) for name in ("include", "exclude"))
+        st.number_input("Fewest items", 1, **bind(question, "min_len"))
+        st.number_input("Most items", 1, value=None, placeholder="any", **bind(question, "max_len"))
+    chosen = len(question.include) + len(question.exclude)
     with st.popover(
-        f"Items to include or exclude{f' ({chosen})' if chosen else ''}",
-        width="stretch",
-        key="named-items",
-        help="Name items that every itemset must hold, or that none may.",
+        f"Items to include or exclude{f' ({chosen})' if chosen else ''}", width="stretch", key="named-items"
     ):
-        include = item_picker(
-            "Include", data.db, help="Every itemset must hold all of these.", **bind_setting(data, "include", [])
-        )
-        exclude = item_picker(
-            "Exclude", data.db, help="No itemset may hold any of these.", **bind_setting(data, "exclude", [])
-        )
-    return {"where": where, "min_len": fewest, "max_len": most, "include": include, "exclude": exclude}
+        item_picker("Include", db, placeholder="Every itemset holds all of these", **bind(question, "include"))
+        item_picker("Exclude", db, placeholder="No itemset holds any of these", **bind(question, "exclude"))
 
 
-def _algorithm(data: Dataset, keywords: dict[str, Any]) -> str:
+def _algorithm(data: Dataset) -> None:
+    keywords = data.question.keywords()
+    keywords.pop("algorithm", None)
     try:
         task = Task(data.db, Query(**keywords))
-    except UfimError:
-        return "auto"  # Mining meets the same mistake, and shows it where the result would be.
-    able = able_algorithms(task)
-    objections = {name: each.objection(task) for name, each in ALGORITHMS.items() if each.generator}
-    unable = "\n".join(f"- `{name}` {with_labels(objection)}." for name, objection in objections.items() if objection)
-    name = st.selectbox(
-        "Algorithm",
-        able,
-        help=f"The published ones really run, in plain Python. These cannot answer this question:\n\n{unable}",
-        **_page_local("algorithm", data),
-    )
+    except UfimError:  # Mining meets the same mistake, and shows it where the result would be.
+        able, unable = [name for name, each in ALGORITHMS.items() if name in ("auto", data.question.algorithm)], ""
+    else:
+        able = list(able_algorithms(task))
+        objections = {name: each.objection(task) for name, each in ALGORITHMS.items() if each.generator}
+        unable = "\n".join(f"- `{name}` {with_labels(why)}." for name, why in objections.items() if why)
+    help = f"The published ones really run, in plain Python. These cannot answer this question:\n\n{unable}"
+    name = st.selectbox("Algorithm", able, help=help, **bind(data.question, "algorithm", among=able))
     say(ALGORITHMS[name].summary, "quiet")
-    return name
-
-
-def _page_local(name: str, data: Dataset) -> dict[str, Any]:
-    """A choice that lasts as long as the data, and that other pages do not share."""
-    return {"key": f"question-{name}-{data.key}", "persist_state": "session"}

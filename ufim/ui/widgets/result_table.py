@@ -11,7 +11,6 @@ from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress
 from ufim.ui.jobs import run_job, with_progress
 from ufim.ui.widgets.messages import with_labels
-from ufim.ui.widgets.switch import with_help
 from ufim.ui.widgets.text import say
 
 PAGE_ROWS = 500
@@ -44,10 +43,7 @@ def result_table(
     order, page = next(iter(_ORDERS)), 1
     if len(found) > PAGE_ROWS:
         with footer:
-            help = "The order of the whole result, over all its pages. A click on a heading sorts one page only."
-            order = with_help(st, help).selectbox(
-                "Order", _ORDERS, key=f"{key}-order", label_visibility="collapsed", width=190
-            )
+            order = st.selectbox("Order", _ORDERS, key=f"{key}-order", label_visibility="collapsed", width=190)
             page = page_picker(len(found), f"{key}-page-{len(found)}")
 
     def rows(progress: Progress) -> tuple[Itemsets, Any]:
@@ -62,19 +58,25 @@ def result_table(
             name: st.column_config.NumberColumn(label, format=form, help=help)
             for name, (label, form, help) in _HEADINGS.items()
         }
+        # A selection is a row number, which means nothing in another table.
+        table_key = f"{key}-{hash((shown.item_ids.tobytes(), shown.offsets.tobytes()))}"
         picked = st.dataframe(
             frame,
             column_config={"itemsets": itemsets_column("Itemset", shown, widest), **columns},
             hide_index=True,
             height=height if len(shown) * 30 + 36 > height else "content",
             row_height=30,
-            on_select="rerun",
+            on_select=lambda: _tick_clicked_row(table_key),
             selection_mode=["single-row", "single-cell"],
-            # A selection is a row number, which means nothing in another table.
-            key=f"{key}-{hash((shown.item_ids.tobytes(), shown.offsets.tobytes()))}",
-        ).selection
-    chosen = [row for row, _ in picked["cells"]] or picked["rows"]
-    return shown[chosen[0]] if chosen else None
+            key=table_key,
+        ).selection["rows"]
+    return shown[picked[0]] if picked else None
+
+
+def _tick_clicked_row(key: str) -> None:
+    """A table keeps a selected cell and a ticked row apart. Only the tick may stay, or the two could disagree."""
+    if cells := st.session_state[key]["selection"]["cells"]:
+        st.session_state[key] = {"selection": {"rows": [cells[0][0]], "cells": []}}
 
 
 def page_picker(total: int, key: str) -> int:

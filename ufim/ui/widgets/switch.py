@@ -1,9 +1,12 @@
-"""Controls with a hidden label, to save height, and with their help still shown."""
+"""Switches and tabs, tied to the state."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import streamlit as st
+
+from ufim.ui.state import bind
+from ufim.ui.state.fields import Page, Part
 
 
 def with_help(toolbar: Any, help: str, width: Any = "content") -> Any:
@@ -14,23 +17,22 @@ def with_help(toolbar: Any, help: str, width: Any = "content") -> Any:
     return place
 
 
-def switch(toolbar: Any, label: str, meanings: Mapping[str, str], key: str) -> str:
-    """One of a few choices, the first by default, kept from page to page. Its help says what each one means."""
-    help = "\n".join(f"- **{name}**: {meaning}" for name, meaning in meanings.items())
-    chosen: str = with_help(toolbar, help).segmented_control(
-        label,
-        list(meanings),
-        default=next(iter(meanings)),
-        required=True,
-        key=key,
-        persist_state="session",
-        label_visibility="collapsed",
-    )
+def switch(toolbar: Any, label: str, options: Sequence[str], part: Part, name: str, default: str | None = None) -> str:
+    """One of a few choices, side by side."""
+    binding = bind(part, name, default, among=options)
+    chosen: str = toolbar.segmented_control(label, options, required=True, label_visibility="collapsed", **binding)
     return chosen
 
 
-def view_switch(page: str, meanings: Mapping[str, str]) -> tuple[str, Any]:
+def view_switch(page: Page, meanings: Mapping[str, str], default: str | None = None) -> tuple[str, Any]:
     """The row under a page's header. Returns the chosen view, and the container beside the switch for its controls."""
     row = st.container(horizontal=True, vertical_alignment="center")
-    view = switch(row, "View", meanings, f"{page}-view")
+    help = "\n".join(f"- **{name}**: {meaning}" for name, meaning in meanings.items())
+    view = switch(with_help(row, help), "View", list(meanings), page, "view", default)
     return view, row.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center")
+
+
+def open_tab(names: Sequence[str], part: Part, name: str) -> tuple[str, Any]:
+    """Draw tabs. Returns the open one's name and container: only that one needs to be filled."""
+    tabs = st.tabs(names, **bind(part, name, among=names))
+    return next((title, tab) for title, tab in zip(names, tabs, strict=True) if tab.open)

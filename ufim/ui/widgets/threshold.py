@@ -5,63 +5,73 @@ from typing import Any
 import streamlit as st
 
 from ufim.model.words import number
-from ufim.ui.state import Dataset
+from ufim.samples import SAMPLES
+from ufim.ui.state import Dataset, bind
+from ufim.ui.state.datasets import original
+from ufim.ui.state.fields import Question
 
 _STEPS_IN_A_DECADE = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
 _COUNT_HELP = (
     "The papers' minsup. An itemset is frequent when its expected support reaches this. Expected support is the number "
     "of transactions that hold the itemset on average: the sum, over transactions, of the product of its probabilities."
 )
-_SHARE_HELP = "The same threshold as a percentage of all transactions. Changing either box changes the other."
 
 
-def threshold_control(data: Dataset, *, total: float | None = None, slider: bool = False) -> dict[str, float]:
-    """Linked boxes for the count and the share. Returns `min_count` or `min_support`, whichever was set last.
+def threshold_control(
+    data: Dataset, question: Question | None = None, *, total: float | None = None, slider: bool = False
+) -> None:
+    """Linked boxes for the count and the share, of the data's own question or of another.
 
     `total` is the number of transactions that the share refers to, where that is not all of the data.
     """
-    settings, total, count = data.settings, total or data.total, data.min_count(total)
+    asked, total = question or data.question, total or data.total
+    count = float(asked.count(total))
+    percent = float(f"{100 * count / total:.4g}")
 
     def binding(name: str, widget: str, value: float, scale: float = 1) -> dict[str, Any]:
-        key = f"threshold-{widget}-{data.key}"
-        st.session_state[key] = value
-        return {"key": key, "on_change": lambda: _set(settings, name, st.session_state[key] / scale)}
+        return bind(asked, name, shown=value, store=lambda typed: _set(asked, name, typed / scale), widget=widget)
 
     if slider:
+        stops = _stops(float(data.db.item_supports.max(initial=1)), count)
         st.select_slider(
             "Threshold (minsup)",
-            _stops(float(data.db.item_supports.max(initial=1)), count),
+            stops,
             format_func="{:,.6g}".format,
-            help="Slide left for more and rarer itemsets, right for fewer. The boxes below take any value.",
+            help=_COUNT_HELP,
             **binding("min_count", "slider", count),
         )
     with st.container(horizontal=True, wrap=False):
-        count_box = binding("min_count", "count", count)
-        st.number_input("Minimum count", 0.0, step=_step(count), format="%g", help=_COUNT_HELP, **count_box)
-        percent = float(f"{100 * count / total:.4g}")
-        share_box = binding("min_support", "share", percent, 100)
-        st.number_input("Share, %", 0.0, step=_step(percent), format="%g", help=_SHARE_HELP, **share_box)
-    return {"min_support": settings["min_support"]} if settings.get("min_support") else {"min_count": count}
+        st.number_input("Minimum count", 0.0, step=_step(count), format="%g", **binding("min_count", "box", count))
+        st.number_input(
+            "Share, %", 0.0, step=_step(percent), format="%g", **binding("min_support", "box", percent, 100)
+        )
 
 
 def minsup(data: Dataset, toolbar: Any) -> float:
     """The threshold in transactions. Its control is in a popover, to save height."""
-    help = "The threshold: an itemset is frequent when its expected support reaches this many transactions."
-    with toolbar.popover(f"minsup = {number(data.min_count())}", key="lesson-threshold", help=help):
+    with toolbar.popover(f"minsup = {number(data.min_count())}", key="lesson-threshold"):
         threshold_control(data, slider=True)
     return data.min_count()
 
 
-def _set(settings: dict[str, Any], name: str, value: float) -> None:
+def reset_button(data: Dataset, toolbar: Any) -> None:
+    """The way back to a sample's own question. It is there only once that has been changed."""
+    sample = original(data.key) if data.key in SAMPLES else None
+    if sample and (data.question.model_dump() != sample.question.model_dump() or data.choices.maximal.tau):
+        help = "Go back to this example's own threshold and conditions."
+        if toolbar.button("Reset", icon=":material/undo:", type="tertiary", help=help):
+            data.choices.question, data.choices.maximal.tau = sample.question.model_copy(deep=True), None
+            st.rerun()
+
+
+def _set(question: Question, name: str, value: float) -> None:
     """Store a threshold. An invalid one is ignored, with a message."""
     if value <= 0:
         st.toast("A threshold must be above 0, or every itemset would be frequent.")
     elif name == "min_support" and value > 1:
         st.toast("A share is at most 100%. For a number of transactions, use “Minimum count”.")
     else:
-        settings.pop("min_count", None)
-        settings.pop("min_support", None)
-        settings[name] = float(f"{value:.12g}")
+        setattr(question, name, float(f"{value:.12g}"))
 
 
 def _step(value: float) -> float:

@@ -11,7 +11,7 @@ from ufim.model.constraints import Constraint
 from ufim.model.task import Task
 from ufim.model.words import counted
 from ufim.ui.jobs import confirmed, run_job
-from ufim.ui.state import Dataset
+from ufim.ui.state import Dataset, bind
 from ufim.ui.widgets.item_picker import item_picker
 from ufim.ui.widgets.page import chart
 from ufim.ui.widgets.text import facts, say
@@ -20,26 +20,18 @@ _MOST_LATTICE_ITEMS = 6
 
 
 def lattice_view(data: Dataset, task: Task, focus: Constraint) -> None:
-    db = task.db
+    db, choices = task.db, data.choices.constraints
     commonest = np.argsort(-db.item_supports, kind="stable")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         able = strategies(task)
-        algorithm = st.selectbox(
-            "Search",
-            able,
-            len(able) - 1,
-            STRATEGIES.__getitem__,
-            width=170,
-            help="Whose visits to mark. It runs on all the transactions, and on the chosen items alone.",
-        )
+        binding = bind(choices, "search", able[-1], among=able)
+        algorithm = st.selectbox("Search", able, format_func=STRATEGIES.__getitem__, width=170, **binding)
         names = item_picker(
             "Items",
             db,
-            default=sorted(db.names_of(commonest[: _MOST_LATTICE_ITEMS - 1])),
             max_selections=_MOST_LATTICE_ITEMS,
-            key=f"lattice-items-{data.key}",
-            persist_state="session",
-            help="The lattice holds every itemset of these items, each linked to its subsets, so it doubles with each.",
+            help="The lattice holds every itemset of these items. The search runs on all transactions, and on these alone.",
+            **bind(choices, "lattice", sorted(db.names_of(commonest[: _MOST_LATTICE_ITEMS - 1]))),
         )
     if not names:
         say("Pick a few items to see their lattice.", "note")

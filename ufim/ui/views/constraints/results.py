@@ -16,10 +16,12 @@ from ufim.ui.widgets.downloads import result_downloads
 from ufim.ui.widgets.inspector import inspector
 from ufim.ui.widgets.page import chart
 from ufim.ui.widgets.result_table import result_table, show_notes
+from ufim.ui.widgets.switch import open_tab
 from ufim.ui.widgets.text import facts, say
 
 
-def results_view(data: Dataset, task: Task, focus: Constraint) -> None:
+def results_view(data: Dataset, task: Task, focus: Constraint | None) -> None:
+    choices = data.choices.constraints
     found, frequent = _valid(task), unconstrained(task)
     before = _result_before(found)
     headline = {"valid and frequent": f"{len(found):,}"}
@@ -33,20 +35,20 @@ def results_view(data: Dataset, task: Task, focus: Constraint) -> None:
         toolbar = st.container(horizontal=True, width="content")
     result_downloads(toolbar, found, "valid-itemsets")
     with st.container():
-        _plots(task, focus, frequent)
-    tabs = ["Itemsets", "Entered and left", "Why, or why not"]
-    itemsets, changes, why = st.tabs(tabs, key="constraints-table", on_change="rerun")
-    if itemsets.open:
-        with itemsets:
-            if picked := result_table(found, "constraints", height=216):
-                inspector(found, picked, f"constraints-row-{data.key}")
+        if focus:
+            _plots(task, focus, frequent)
+        else:
+            say("With no constraint, every frequent itemset is valid. Add one on the left.", "note")
+    part, tab = open_tab(["Itemsets", "Entered and left", "Why, or why not"], choices, "part")
+    with tab:
+        if part == "Itemsets":
+            if picked := result_table(found, "constraints", height=216 if focus else 430):
+                inspector(found, picked, choices, "constraints-row")
             show_notes(found)
-    if changes.open:
-        with changes:
+        elif part == "Entered and left":
             _changes(change)
-    if why.open:
-        with why:
-            inspector(found, None, f"constraints-{data.key}")
+        else:
+            inspector(found, None, choices, "constraints")
 
 
 def _valid(task: Task) -> Itemsets:
@@ -94,7 +96,7 @@ def _changes(change: Comparison | None) -> None:
         return
     query = change.only_right.task.query
     sides = {title: each for title, each in (("Entered", change.only_left), ("Left", change.only_right)) if len(each)}
-    since = f"since {query.where} at minsup {number(query.min_count or 0)}"
+    since = f"since {query.where or 'no constraint'} at minsup {number(query.min_count or 0)}"
     if not sides:
         say(f"The itemsets have not changed {since}.", "note")
         return

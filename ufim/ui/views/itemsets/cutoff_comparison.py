@@ -11,6 +11,8 @@ from ufim.figures.cutoff import cutoff_scatter
 from ufim.model.arrays import Floats, Ints
 from ufim.model.itemsets import Itemsets
 from ufim.ui.jobs import cached_mine, confirmed, run_job
+from ufim.ui.state import bind
+from ufim.ui.state.fields import ItemsetsChoices
 from ufim.ui.views.itemsets.filters import Filter
 from ufim.ui.widgets.page import chart
 from ufim.ui.widgets.result_table import itemsets_column
@@ -20,7 +22,7 @@ _MOST_SHOWN = 500
 _MEANINGS = {"Invented": "Invented: found only after the cut", "Lost": "Lost: found only with the probabilities"}
 
 
-def cutoff_view(keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> None:
+def cutoff_view(choices: ItemsetsChoices, keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> None:
     db = found.task.db
     if db.probabilities.min(initial=1) == 1:
         advice = "To make it uncertain, use “Only draw probabilities”, under Generate on the Data page."
@@ -33,8 +35,7 @@ def cutoff_view(keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> No
             "and mine as if all were certain. Here is what that would change, for the same question.",
             "quiet",
         )
-    help = "An item counts as surely there when its probability is at least this, and as absent otherwise."
-    cutoff = control.slider("Cut at", 0.05, 1.0, 0.5, 0.05, key="cut", persist_state="session", help=help)
+    cutoff = control.slider("Cut at", 0.05, 1.0, step=0.05, **bind(choices, "cut"))
     if not confirmed("cut", db, found, "It mines the data once more, after the cut."):
         return
     certain_db = run_job("cut data", (db, cutoff), lambda _: apply_cutoff(db, cutoff))

@@ -7,9 +7,8 @@ import streamlit as st
 
 from ufim.model.arrays import Mask
 from ufim.model.itemsets import Itemsets
-from ufim.ui.state import Dataset
+from ufim.ui.state import Dataset, bind
 from ufim.ui.widgets.item_picker import item_picker
-from ufim.ui.widgets.switch import with_help
 
 
 @dataclass(frozen=True)
@@ -28,24 +27,20 @@ class Filter:
 
 def filter_controls(data: Dataset) -> Filter:
     """Two controls for a horizontal container."""
-    with with_help(st, "Show only the itemsets that hold all of these items, in every tab and download.", "stretch"):
-        holding = item_picker(
-            "Filter by item",
-            data.db,
-            placeholder="Filter: show itemsets that hold…",
-            label_visibility="collapsed",
-            wrap=False,
-            key=f"filter-items-{data.key}",
-            persist_state="session",
-        )
-    help = "Hide the shorter itemsets, in every tab and download. Nothing is mined again."
-    shortest = with_help(st, help).selectbox(
+    holding = item_picker(
+        "Filter by item",
+        data.db,
+        placeholder="Filter: show itemsets that hold…",
+        label_visibility="collapsed",
+        wrap=False,
+        **bind(data.choices.itemsets, "holding"),
+    )
+    shortest = st.selectbox(
         "Filter by length",
         range(1, 11),
         format_func=lambda length: "Any length" if length == 1 else f"{length} or more items",
         label_visibility="collapsed",
-        key=f"filter-length-{data.key}",
-        persist_state="session",
         width=160,
+        **bind(data.choices.itemsets, "shortest"),
     )
     return Filter(tuple(holding), shortest)

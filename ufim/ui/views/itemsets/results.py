@@ -10,7 +10,7 @@ from ufim.figures.matrix import itemset_matrix
 from ufim.figures.network import item_network
 from ufim.model.itemsets import Itemsets
 from ufim.ui.jobs import cached
-from ufim.ui.state import Dataset
+from ufim.ui.state import Dataset, bind
 from ufim.ui.views.itemsets.filters import Filter, filter_controls
 from ufim.ui.widgets.inspector import inspector
 from ufim.ui.widgets.page import chart
@@ -41,15 +41,9 @@ def headline(data: Dataset, found: Itemsets) -> tuple[Filter, Itemsets]:
     return chosen, shown
 
 
-def probability_toggle(toolbar: Any) -> bool:
-    wanted: bool = toolbar.toggle(
-        "Probability columns",
-        key="probability-columns",
-        persist_state="session",
-        help="Add each itemset's probability of being frequent, and its probabilistic support, to the table and the "
-        "downloads. They take a little longer to compute.",
-    )
-    return wanted
+def probability_toggle(data: Dataset, toolbar: Any) -> bool:
+    """Each itemset's probability of being frequent, and its probabilistic support, in the table and the downloads."""
+    return bool(toolbar.toggle("Probability columns", **bind(data.choices.itemsets, "probability_columns")))
 
 
 def table_view(data: Dataset, found: Itemsets, shown: Itemsets, probabilities: bool) -> None:
@@ -61,7 +55,7 @@ def table_view(data: Dataset, found: Itemsets, shown: Itemsets, probabilities: b
             shown, "itemsets", probabilities=probabilities, height=460, widest=350 if crowded else 400
         )
     with side:
-        inspector(found, picked, f"itemsets-{data.key}")
+        inspector(found, picked, data.choices.itemsets, "itemsets")
 
 
 def figure_view(name: str, shown: Itemsets) -> None:

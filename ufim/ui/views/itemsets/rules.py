@@ -9,7 +9,7 @@ from ufim.analysis.association import Rules, rules
 from ufim.figures.rules import rule_graph, rule_scatter
 from ufim.model.itemsets import Itemsets
 from ufim.ui.jobs import ITEMSET_LIMIT, cached, run_job
-from ufim.ui.state import Dataset
+from ufim.ui.state import Dataset, bind
 from ufim.ui.views.itemsets.filters import Filter
 from ufim.ui.widgets.downloads import result_downloads
 from ufim.ui.widgets.equivalent_code import arguments, show_equivalent
@@ -28,36 +28,14 @@ _FIGURES = {"Scatter": rule_scatter, "Graph": rule_graph}
 
 
 def rules_view(data: Dataset, keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> None:
-    kept: dict[str, Any] = {"persist_state": "session"}
+    choices, views = data.choices.itemsets, ["Table", *_FIGURES]
     row = st.container(horizontal=True, vertical_alignment="bottom")
+    help = _MEASURES["confidence"][1]
     least = row.number_input(
-        "Minimum confidence",
-        0.0,
-        1.0,
-        0.3,
-        0.05,
-        key="rules-confidence",
-        help=_MEASURES["confidence"][1],
-        width=165,
-        **kept,
+        "Minimum confidence", 0.0, 1.0, step=0.05, help=help, width=165, **bind(choices, "min_confidence")
     )
-    order = row.selectbox(
-        "Highest first, by",
-        _MEASURES,
-        key="rules-order",
-        help="The figures show the first rules in this order.",
-        width=150,
-        **kept,
-    )
-    view = row.segmented_control(
-        "Show as",
-        ["Table", *_FIGURES],
-        default="Table",
-        required=True,
-        key="rules-view",
-        help="The rules as rows, as points by their measures, or as arrows between items.",
-        **kept,
-    )
+    order = row.selectbox("Highest first, by", _MEASURES, width=150, **bind(choices, "rules_by", among=_MEASURES))
+    view = row.segmented_control("Show as", views, required=True, **bind(choices, "rules_as", among=views))
     least = round(least, 12)
     every = run_job(
         "rules",

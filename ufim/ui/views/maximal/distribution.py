@@ -27,13 +27,11 @@ from ufim.ui.widgets.text import facts, say, section
 def distribution_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
     db, count = data.db, whole_count(data.min_count())
     with st.container():  # Drawn on every run, so that the elements below keep their positions.
-        if "distribution" not in data.page_state:
-            data.page_state["distribution"] = {"itemset": _first_itemset(data, count)}
+        if data.choices.maximal.itemset is None:
+            data.choices.maximal.itemset = _first_itemset(data, count)
     controls, body = st.columns([1, 3.1], gap="medium")
     with controls:
-        help = "The items of the itemset whose support is shown."
-        tie = bind(data.page_state["distribution"], "itemset", [], f"itemset-{data.key}")
-        names = tuple(item_picker("Itemset", db, help=help, **tie))
+        names = tuple(item_picker("Itemset", db, **bind(data.choices.maximal, "itemset")))
         if not names:
             say("Pick one item or more to see how their support is distributed.", "note")
             return
@@ -71,18 +69,10 @@ def distribution_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
 
 def _count_slider(data: Dataset, count: int, mean: float, deviation: float) -> None:
     """λ in single steps, over the range in which the itemset's support may fall."""
-    key, reach = f"lambda-{data.key}", 4 * deviation + 3 * math.sqrt(mean) + 2
-
-    settings = data.settings  # Streamlit keeps callbacks alive for ever, so none may refer to the data.
-
-    def keep() -> None:
-        settings.pop("min_support", None)
-        settings["min_count"] = st.session_state[key]
-
-    st.session_state[key] = count
+    reach = 4 * deviation + 3 * math.sqrt(mean) + 2
     low, high = min(count, max(1, int(mean - reach))), max(count, int(mean + reach))
     help = "minsup in whole transactions: how many must really hold the itemset."
-    st.slider("Minimum count, λ", low, high, key=key, on_change=keep, help=help)
+    st.slider("Minimum count, λ", low, high, help=help, **bind(data.question, "min_count", shown=count))
 
 
 def _first_itemset(data: Dataset, count: int) -> list[str]:

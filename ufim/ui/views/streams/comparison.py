@@ -10,7 +10,7 @@ from ufim.analysis.history import Stream
 from ufim.figures.approximation import accuracy_figure, costs_figure, intervals_figure
 from ufim.model.query import Query
 from ufim.ui.jobs import confirmed, run_job
-from ufim.ui.state import Dataset
+from ufim.ui.state import Dataset, bind
 from ufim.ui.views.streams.controls import (
     Setup,
     pre_minsup_choices,
@@ -33,19 +33,17 @@ def comparison_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
     stream = stream_control(setup, toolbar, plain=True)
     query = query_control(setup, stream, toolbar, conditions=True)
     row = st.container(horizontal=True, vertical_alignment="center", gap="large")
-    help = "What UF-streaming's shortcut costs in accuracy, or what mining every batch on arrival costs in work."
-    part = row.radio("Show", [_LOSSES, _WORK], horizontal=True, key="stream-part", persist_state="session", help=help)
+    part = row.radio("Show", [_LOSSES, _WORK], horizontal=True, **bind(setup.choices, "part", among=[_LOSSES, _WORK]))
     label, pre_minsup = pre_minsup_slider(setup, query, row)
     names, end = [batch.name for batch in stream.batches], len(stream.batches)
     if end > 1:
+        ends, usual = range(1, end + 1), max(end // 2, min(end, setup.window)) if part == _LOSSES else end
         end = row.select_slider(
             "Window after batch",
-            range(1, end + 1),
-            max(end // 2, min(end, setup.choices["window"])) if part == _LOSSES else end,
+            ends,
             format_func=lambda at: f"{at}" if names[at - 1] == str(at) else f"{at} ({names[at - 1]})",
             width=330,
-            key=f"stream-end-{part}-{data.key}-{end}",
-            help="Which moment of the stream to look at.",
+            **bind(setup.choices, "end", usual, among=ends),
         )
     show_stream_equivalent(header_bar, setup, stream, query, algorithm="uf-streaming", **pre_minsup)
     if not confirmed(part, data.db, (stream, query), "UF-streaming runs in plain Python, which can take minutes."):
@@ -58,7 +56,7 @@ def comparison_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
 
 
 def _losses(setup: Setup, stream: Stream, query: Query, chosen: str) -> None:
-    size, choices = setup.choices["window"], pre_minsup_choices(setup, query)
+    size, choices = setup.window, pre_minsup_choices(setup, query)
     sweep = {
         label: run_job(
             f"stream-losses-{at}",
@@ -88,10 +86,12 @@ def _losses(setup: Setup, stream: Stream, query: Query, chosen: str) -> None:
 
 
 def _work(setup: Setup, stream: Stream, query: Query, pre_minsup: dict[str, float]) -> None:
-    batches, size = stream.batches[-_BATCHES_COSTED:], setup.choices["window"]
+    batches, size = stream.batches[-_BATCHES_COSTED:], setup.window
     row = st.container(horizontal=True, vertical_alignment="bottom", gap="large")
     help = "UF-streaming mines every batch whether or not anyone asks. SUF-growth mines only when asked."
-    every = row.number_input("Ask for an answer every … batches", 1, value=len(batches), width=260, help=help)
+    every = row.number_input(
+        "Ask for an answer every … batches", 1, width=260, help=help, **bind(setup.choices, "every", len(batches))
+    )
     with row:
         say(
             f"Both algorithms really run, on the last {len(batches)} of these {len(stream.batches):,} batches.", "quiet"

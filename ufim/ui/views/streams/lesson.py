@@ -5,7 +5,6 @@ from pkgutil import resolve_name
 from typing import Any
 
 from ufim.lessons.stage.lesson import Lesson
-from ufim.lessons.stage.limits import excerpt
 from ufim.model.progress import Progress
 from ufim.textbook.registry import ALGORITHMS
 from ufim.ui.state import Dataset
@@ -23,13 +22,13 @@ from ufim.ui.widgets.lesson_data import apply_drag, errata, taught
 
 
 def lesson_view(algorithm: str, chosen: Dataset, header_bar: Any, toolbar: Any) -> None:
-    data = taught(chosen, "streams", toolbar)
+    data = taught(chosen, toolbar)
     setup = setup_of(data)
     stream = stream_control(setup, toolbar, plain=True)
     query = query_control(setup, stream, toolbar, conditions=False)
     pre_minsup: dict[str, float] = {}
     if algorithm == "uf-streaming":
-        label, _ = pre_minsup_choices(setup, query)[setup.choices["multiple"]]
+        label, _ = pre_minsup_choices(setup, query)[setup.choices.pre_multiple or 1]
         help = "The threshold at which each batch is mined."
         _, pre_minsup = pre_minsup_slider(
             setup, query, toolbar.popover(f"preMinsup = {label}", key="stream-pre", help=help)
@@ -39,10 +38,8 @@ def lesson_view(algorithm: str, chosen: Dataset, header_bar: Any, toolbar: Any) 
     teach = resolve_name(str(ALGORITHMS[algorithm].lesson))
 
     def lesson(progress: Progress) -> Lesson:
-        made: Lesson = teach(
-            stream.batches, window=setup.choices["window"], notes=notes, **query.keywords(), **pre_minsup
-        )
-        if setup.typed:
+        made: Lesson = teach(stream.batches, window=setup.window, notes=notes, **query.keywords(), **pre_minsup)
+        if setup.choices.typed:
             made.start = [frame.stop for frame in made.frames].index(f"Batch {len(stream.batches)}")
         return made
 
@@ -52,6 +49,5 @@ def lesson_view(algorithm: str, chosen: Dataset, header_bar: Any, toolbar: Any) 
         (algorithm, stream, query, *pre_minsup.values()),
         lesson,
         header_bar,
-        partial(excerpt, transactions=9, items=4),
-        on_drag=partial(apply_drag, "streams", setup.data),
+        on_drag=partial(apply_drag, data, question=setup.choices),
     )

@@ -35,9 +35,9 @@ def timeline_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
     followed = _followed(setup, past, toolbar)
     tracked = tuple(dict.fromkeys([*list(past.notable)[:HEAT_ROWS], *followed]))
     supports = run_job("stream-supports", (stream, tracked), partial(supports_over_time, stream, tracked))
-    start = len(stream.batches) - 1 if setup.typed else 0
+    start = len(stream.batches) - 1 if setup.choices.typed else 0
     lesson = partial(timeline_lesson, past, supports, followed, notes=stream_notes(setup), start=start)
-    on_drag = partial(apply_drag, "streams", setup.data)
+    on_drag = partial(apply_drag, data, question=setup.choices)
     show_lesson("streams", data, (past, followed), lambda _: lesson(), header_bar, on_drag=on_drag)
     with toolbar:
         help = "Every frequent itemset of every window."
@@ -46,9 +46,10 @@ def timeline_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
 
 def _followed(setup: Setup, past: History, toolbar: Any) -> tuple[Names, ...]:
     """The itemsets that get a line."""
-    choices, key = setup.choices, setup.data.key
+    choices = setup.choices
     first = past.spread(HEAT_ROWS)
-    offered = dict.fromkeys([*choices.get("followed", ()), *first, *list(past.notable)[:_OFFERED_TO_FOLLOW]])
+    chosen = first if choices.followed is None else list(map(tuple, choices.followed))[: MOST_LINES - 1]
+    offered = dict.fromkeys([*chosen, *first, *list(past.notable)[:_OFFERED_TO_FOLLOW]])
     with toolbar.popover("Follow", icon=":material/show_chart:", key="stream-follow", help="Choose the support lines."):
         followed = st.multiselect(
             "Itemsets with a line",
@@ -58,8 +59,8 @@ def _followed(setup: Setup, past: History, toolbar: Any) -> tuple[Names, ...]:
             select_all=False,
             width=420,
             help=f"The {counted(len(offered), 'itemset')} of highest peak support.",
-            **bind(choices, "followed", first, f"followed-{key}"),
+            **bind(choices, "followed", shown=chosen),
         )
         help = "One more line, for the itemset of these items, frequent or not."
-        own = item_picker("Any other itemset", setup.data.db, help=help, **bind(choices, "own", [], f"own-{key}"))
+        own = item_picker("Any other itemset", setup.data.db, help=help, **bind(choices, "also_followed"))
     return tuple(dict.fromkeys(filter(None, [*followed, tuple(sorted(own))])))

@@ -1,0 +1,134 @@
+"""The data that a state's keys stand for: samples, uploads and typed tables."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+from ufim.model.database import Database
+from ufim.model.errors import UfimError
+from ufim.model.progress import Progress
+from ufim.model.query import Query
+from ufim.model.task import Task
+from ufim.samples import SAMPLES
+from ufim.ui.server import browsers
+from ufim.ui.server.sessions import visitor
+from ufim.ui.state.fields import FIRST_SAMPLE, DataChoices, ExamplePage, Question
+from ufim.ui.state.tab import current, this_tab
+
+TYPED = "typed"
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A database as the pages know it."""
+
+    db: Database
+    title: str
+    key: str
+    """Its name in the state and the address: a sample's key, or an upload's title and fingerprint."""
+    choices: DataChoices
+    """Controls change them in place."""
+    sample: str | None = None
+    """Its key in `ufim.samples.SAMPLES`, while it is that sample unchanged."""
+    source: Mapping[str, Any] | None = None
+    """The arguments of `ufim.read` that give it (`path`, `item` and so on), while it is a file unchanged."""
+
+    @property
+    def question(self) -> Question:
+        return self.choices.question
+
+    def min_count(self) -> float:
+        """The threshold in transactions."""
+        return self.question.count(self.total)
+
+    def min_support(self) -> float:
+        """The threshold as a share of the transactions, to four digits."""
+        return min(max(float(f"{self.min_count() / self.total:.4g}"), 1e-8), 1.0)
+
+    @property
+    def total(self) -> float:
+        return self.db.total_weight or 1
+
+
+def loaded() -> Dataset:
+    """The visitor's data: a sample, until they load their own."""
+    state = current()
+    if original(state.loaded) is None:
+        state.loaded = FIRST_SAMPLE
+    data = _with_choices(state.loaded)
+    state.shown[this_tab().page] = data.key
+    return data
+
+
+def load(data: Dataset) -> None:
+    """Make this the visitor's data on every page, and free what was computed from the old."""
+    tab = this_tab()
+    if not data.sample:
+        threshold = DataChoices(question=Question(min_count=data.min_count()))
+        browsers.hold(tab.browser, replace(data, choices=threshold))
+    tab.state.loaded, tab.state.datasets[data.key] = data.key, data.choices
+    for _, page in tab.state:
+        if isinstance(page, ExamplePage) and page.source != "My data":
+            page.source = None
+    visitor().cache.clear()
+
+
+def example(key: str) -> Dataset:
+    """A sample with its own question, which starts as its source has it."""
+    return _with_choices(key)
+
+
+def original(key: str) -> Dataset | None:
+    """A sample, or an upload that this browser holds, before anything was chosen for it."""
+    return _sample(key) if key in SAMPLES else browsers.held(this_tab().browser).get(key)
+
+
+def new_dataset(db: Database, title: str, progress: Progress, source: Mapping[str, Any] | None = None) -> Dataset:
+    """New data, with a threshold at which it gives a useful result."""
+    from ufim.analysis.threshold import useful_min_count
+
+    choices = DataChoices(question=Question(min_count=useful_min_count(db, progress)))
+    return Dataset(db, title, key_of(db, title), choices, source=source)
+
+
+def edited(data: Dataset, db: Database, title: str) -> Dataset:
+    """The data after a change. What was chosen carries over, but for names that it no longer has."""
+    choices = data.choices.model_copy(deep=True, update={"excerpts": {}})
+    for _, part in choices:
+        for name, value in part if not isinstance(part, dict) else ():
+            if value and (name == "dragged" or _names_something_else(db, name, value)):
+                setattr(part, name, type(part).model_fields[name].get_default())
+    return Dataset(db, title, key_of(db, title), choices)
+
+
+def key_of(db: Database, title: str) -> str:
+    """The title, and eight digits that tell whether a colleague has loaded the same data. They reveal none of it."""
+    digest = hashlib.sha256(repr((db.items, [(name, each.tolist()) for name, each in db.attributes.items()])).encode())
+    for array in (db.offsets, db.item_ids, db.probabilities):
+        digest.update(array.data if array.flags.c_contiguous else array.tobytes())
+    return f"{title}~{digest.hexdigest()[:8]}"
+
+
+def _names_something_else(db: Database, field: str, value: Any) -> bool:
+    try:
+        if field == "where":
+            Task(db, Query(min_count=1, where=value))
+        elif field in ("include", "exclude", "holding", "inspected", "lattice", "itemset", "also_followed"):
+            db.ids_of(value)
+    except UfimError:
+        return True
+    return False
+
+
+def _with_choices(key: str) -> Dataset:
+    data = original(key)
+    assert data is not None
+    return replace(data, choices=current().datasets.setdefault(key, data.choices.model_copy(deep=True)))
+
+
+@cache
+def _sample(key: str) -> Dataset:
+    sample = SAMPLES[key]
+    return Dataset(sample.load(), sample.title, key, DataChoices(question=Question(**sample.keywords)), sample=key)

@@ -1,0 +1,71 @@
+"""Copy link, and what a page says about links and lost uploads."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from ufim.ui.server import browsers
+from ufim.ui.state import current
+from ufim.ui.state.address import fingerprint
+from ufim.ui.state.tab import Link, this_tab
+from ufim.ui.widgets.text import say
+
+_SCRIPT = Path(__file__).with_name("copy_link.js").read_text(encoding="utf-8")
+_MOST_QUOTED = 120
+
+
+def copy_link_button() -> None:
+    html = '<button class="ufim-copy" type="button" aria-live="polite">Copy link</button>'
+    component = st.components.v2.component("ufim_copy_link", html=html, js=_SCRIPT, isolate_styles=False)
+    component(key="copy-link", width="content")
+
+
+def show_notices() -> None:
+    """Each is said once."""
+    tab = this_tab()
+    while tab.browser.losses:
+        say(tab.browser.losses.pop(0), "warning")
+    if tab.unusable:
+        parts = (" ".join(each[:_MOST_QUOTED].split()) + "…" * (len(each) > _MOST_QUOTED) for each in tab.unusable)
+        say(f"This is as much as could be opened. Left out: {'; '.join(parts)}.", "warning")
+        tab.unusable.clear()
+
+
+def follow_waiting_link() -> None:
+    """Go on to a link's view as soon as its data has been loaded."""
+    tab = this_tab()
+    if tab.waiting_link and fingerprint(_needed(tab.waiting_link)) in map(fingerprint, browsers.held(tab.browser)):
+        go_to(tab.waiting_link)
+
+
+def show_waiting_link() -> None:
+    """Which data a link needs, until it is loaded or the visitor gives the link up."""
+    tab = this_tab()
+    if (link := tab.waiting_link) is None:
+        return
+    title, loaded = _needed(link).rpartition("~")[0], current().loaded
+    is_near = "~" in loaded and loaded != tab.loaded_before_link
+    advice = (
+        "What you have loaded is not the same: its content, its attributes or the way it was read differs."
+        if is_near
+        else "A link never carries data. Load it on the Data page, and the link's view opens."
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say(f"The link needs “{title[:_MOST_QUOTED]}”. {advice}", "note")
+        if tab.page != "data" and st.button("Load it", type="primary"):
+            st.switch_page("pages/data.py")
+        if is_near and st.button("Open the view with this data", type="primary"):
+            go_to(Link(link.page, link.parameters | {"data": [loaded]}))
+        if st.button("Go on without it"):
+            tab.waiting_link = None
+            st.rerun()
+
+
+def go_to(link: Link) -> None:
+    tab = this_tab()
+    tab.next_link, tab.waiting_link = link, None
+    st.switch_page(f"pages/{link.page}.py")
+
+
+def _needed(link: Link) -> str:
+    return link.parameters["data"][-1]
