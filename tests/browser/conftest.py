@@ -74,7 +74,7 @@ def browser():
 def server(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
     log = folder / "log.txt"
-    env = {**os.environ, "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "10"}
+    env = {**os.environ, "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "10", "UFIM_HOLD_MINUTES": "0.15"}
     with log.open("w") as output:
         process = subprocess.Popen(
             [sys.executable, "-c", SERVER], cwd=folder, env=env, stdin=PIPE, stdout=PIPE, stderr=output, text=True

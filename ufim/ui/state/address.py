@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -97,21 +98,19 @@ def _show(tab: Tab, page: str, key: str, given: Parameters) -> str:
         if (table := given.pop("table", [HELD])[-1]) != HELD:
             own.table, own.table_is_private = table, False
         if own.table:
-            own.source = "Typed table"
+            state.shown[page] = typed_key(page)
             return typed_key(page)
         tab.unusable.append("its typed table, which was too long or too private for a link")
     elif key and original(key) is None:
         given["data"] = [key]
     elif key:
+        state.shown[page] = key  # An example page's picker follows this.
         if not isinstance(own, ExamplePage):
             state.loaded = key
-        elif "~" in key:
-            state.loaded, own.source = key, "My data"
-        elif key != state.shown.get(page):
-            own.source, own.example = "Example", key
         return key
     if isinstance(own, ExamplePage):
-        return state.shown.get(page, "")
+        state.shown.pop(page, None)
+        return ""
     return state.loaded if page in DataChoices.model_fields and original(state.loaded) else ""
 
 
@@ -156,12 +155,9 @@ def _as_text(value: Any) -> list[str]:
     """
     if value is None or value == []:
         return [""]
-    texts = [
-        each
-        if isinstance(each, str)
-        else json.dumps(each, separators=(",", ":"), ensure_ascii=False).removesuffix(".0")
-        for each in (value if isinstance(value, list) else [value])
-    ]
+    as_json = partial(json.dumps, separators=(",", ":"), ensure_ascii=False)
+    values = value if isinstance(value, list) else [value]
+    texts = [each if isinstance(each, str) else as_json(each).removesuffix(".0") for each in values]
     return texts if sum(map(len, texts)) <= LONGEST_VALUE else [HELD]
 
 

@@ -1,6 +1,6 @@
 """What surrounds every page: navigation, the look, the page's header, and what happens on an error."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -25,14 +25,19 @@ def show_app(pages: Sequence[Any]) -> None:
     st.set_page_config(page_title=f"{page.title} · ufim")
     st.logo(logo)
     st.html(_HERE / "page.css")
-    has_data = read_address(page.url_path or "start")
+    show_page(page.url_path or "start", page.run)
+
+
+def show_page(name: str, draw: Callable[[], Any]) -> None:
+    """Take the state from the address if that is new, draw the page, and put the state back in the address."""
+    has_data = read_address(name)
     follow_waiting_link()
     with st.container(horizontal=True, vertical_alignment="center", width="content", key="share"):
         copy_link_button()
     notices = st.container()
     if has_data:
         with plain_errors():
-            page.run()
+            draw()
         follow_waiting_link()
         write_address()
     with notices:

@@ -30,7 +30,7 @@ def lattice_view(data: Dataset, task: Task, focus: Constraint) -> None:
             "Items",
             db,
             max_selections=_MOST_LATTICE_ITEMS,
-            help="The lattice holds every itemset of these items. The search runs on all transactions, and on these alone.",
+            help="The lattice holds every itemset of these items. The search runs on these items alone.",
             **bind(choices, "lattice", sorted(db.names_of(commonest[: _MOST_LATTICE_ITEMS - 1]))),
         )
     if not names:
