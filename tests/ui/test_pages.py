@@ -35,7 +35,7 @@ VIEWS = {
 
 @pytest.mark.parametrize(("name", "view"), [(name, view) for name in VIEWS for view in VIEWS[name]])
 def test_a_session_that_streamlit_keeps_holds_no_data(page, name, view):
-    app = page(name, view=view)
+    app = page(name, view=view, **{"where": "avg(price) < 200"} if name == "constraints" else {})
     db = weakref.ref(next(iter(this_browser().uploads.values())).db)
     sessions._visitors.clear()
     browsers._browsers.clear()
@@ -60,7 +60,7 @@ def test_on_large_data_a_slow_view_waits_to_be_asked(page, monkeypatch, name, vi
         return any(f">{result}<" in each.proto.body or f". {result} " in each.proto.body for each in app.get("html"))
 
     monkeypatch.setattr(jobs, "_LARGE_CELLS", 100)
-    app = page(name, view=view)
+    app = page(name, view=view, **{"where": "avg(price) < 200"} if name == "constraints" else {})
     assert not shows_result()
     next(button for button in app.button if button.label == "Run it").click().run()
     assert shows_result()
