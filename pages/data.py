@@ -7,6 +7,7 @@ from ufim.ui.views.data import attribute_upload, editor, profile, reading, sampl
 from ufim.ui.widgets.downloads import data_downloads
 from ufim.ui.widgets.messages import plain_errors
 from ufim.ui.widgets.page import header
+from ufim.ui.widgets.switch import open_tab
 
 WAYS = {
     "Upload": upload.upload,
@@ -24,7 +25,9 @@ toolbar = header("Data", "What you load here follows you to every page.")
 left, right = st.columns([1, 2.3], gap="medium")
 
 with left:
-    for tab, way in zip(st.tabs(list(WAYS), key="data-way"), WAYS.values(), strict=True):
+    for tab, way in zip(
+        st.tabs(list(WAYS), **state.bind(state.current().data, "way", among=WAYS)), WAYS.values(), strict=True
+    ):
         with tab, plain_errors():
             way()
     attribute_upload.upload_attributes()
@@ -42,10 +45,9 @@ with toolbar:
 
 with right, st.container(border=True):
     profile.summary(data)
-    if (source := upload.upload_of(data)) and not upload.pending():
+    if data.upload and not upload.pending():
         with plain_errors():
-            reading.how_it_was_read(source, dict(data.db.options))
-    for tab, view in zip(st.tabs(list(VIEWS), key="data-view", on_change="rerun"), VIEWS.values(), strict=True):
-        if tab.open:
-            with tab, plain_errors():
-                view(data)
+            reading.how_it_was_read(data.upload, dict(data.db.options))
+    view, tab = open_tab(list(VIEWS), state.current().data, "view")
+    with tab, plain_errors():
+        VIEWS[view](data)

@@ -16,7 +16,6 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ufim.model.database import Database
 from ufim.model.errors import UfimError
 
 if TYPE_CHECKING:
@@ -66,18 +65,19 @@ def held(browser: Browser) -> dict[str, Dataset]:
 
 def hold(browser: Browser, data: Dataset) -> None:
     """Keep an upload for this browser. To make room, those of the browsers that have been idle longest go first."""
-    if (size := megabytes(data.db)) > HOLD_MEGABYTES:
+    if (size := data.megabytes) > HOLD_MEGABYTES:
         raise UfimError(
             f"This data takes {size:,.0f} MB, and the explorer holds at most {HOLD_MEGABYTES:,g} MB. "
             "Use ufim mine in a shell, or start the explorer with a larger UFIM_HOLD_MEGABYTES."
         )
     with _lock:
-        browser.uploads.pop(data.key, None)
+        for key in (*data.earlier_keys, data.key):
+            browser.uploads.pop(key, None)
         browser.uploads[data.key], browser.last_seen = data, time.monotonic()
         for key in list(browser.uploads)[:-UPLOADS_PER_BROWSER]:
             drop(browser, key, f"a browser keeps its last {UPLOADS_PER_BROWSER} data sets")
         owners = sorted({*_browsers.values(), browser}, key=lambda each: each.last_seen)
-        sizes = [(owner, key, megabytes(each.db)) for owner in owners for key, each in owner.uploads.items()]
+        sizes = [(owner, key, each.megabytes) for owner in owners for key, each in owner.uploads.items()]
         total = sum(size for _, _, size in sizes)
         for owner, key, size in sizes:
             if total > HOLD_MEGABYTES and owner.uploads[key] is not data:
@@ -106,13 +106,6 @@ def drop_expired(now: float) -> bool:
             if away > 60 * HOLD_MINUTES + _REMEMBER_SECONDS:
                 del _browsers[cookie]
     return dropped
-
-
-def megabytes(db: Database) -> float:
-    parts = [*vars(db).values(), *db.attributes.values()]
-    arrays = sum(getattr(part, "nbytes", 0) for part in parts)
-    frames = sum(part.estimated_size() for part in parts if hasattr(part, "estimated_size"))
-    return float(arrays + frames + sum(50 + len(name) for name in db.items)) / 1e6
 
 
 def give_cookie(app: ASGIApp) -> ASGIApp:

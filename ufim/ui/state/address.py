@@ -9,8 +9,8 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from ufim.ui.server import browsers
-from ufim.ui.state.datasets import TYPED, original
+from ufim.model.errors import UfimError
+from ufim.ui.state.datasets import TYPED, held_key, original
 from ufim.ui.state.fields import THRESHOLDS, DataChoices, ExamplePage, Part, Question, State
 from ufim.ui.state.tab import Link, Parameters, Tab, this_tab
 
@@ -48,6 +48,9 @@ def parameters_of(state: State, page: str) -> Parameters:
         parameters = {"data": [TYPED], "table": [HELD] if own.table_is_private else _as_text(own.table)}
     elif key:
         parameters["data"] = [key]
+        source = (data := original(key)) and data.source
+        if options := {name: value for name, value in (source or {}).items() if name != "path"}:
+            parameters["read"] = _as_text(options)
     first = {name: getattr(part, field) for name, part, field in _fields(State(), page, _first_choices(key))}
     for name, part, field in _fields(state, page, state.datasets.get(key or "")):
         value, default = getattr(part, field), type(part).model_fields[field].default
@@ -61,11 +64,10 @@ def open_link(tab: Tab, link: Link) -> bool:
     state, page, given = tab.state, link.page, dict(link.parameters)
     key = given.pop("data", [""])[-1]
     if "~" in key:
-        same = [each for each in browsers.held(tab.browser) if fingerprint(each) == fingerprint(key)]
-        if not same:
+        if not (key := held_key(key) or ""):
             tab.waiting_link, tab.loaded_before_link = link, state.loaded
             return False
-        key = key if key in same else same[-1]
+        given.pop("read", None)
     key = _show(tab, page, key, given)
     before = {name: getattr(part, field) for name, part, field in _fields(state, page, state.datasets.get(key))}
     choices = _start_afresh(state, page, key, has_excerpt=any(name.startswith(_EXCERPT) for name in given))
@@ -87,8 +89,21 @@ def typed_key(page: str) -> str:
     return f"{TYPED}-{page}"
 
 
-def fingerprint(key: str) -> str:
-    return key.rpartition("~")[2]
+def reading_options(link: Link | None) -> dict[str, Any]:
+    """The options with which a link's file was read, but for its attribute files."""
+    from ufim.formats import Options
+
+    options = link_source(link)
+    options.pop("attributes", None)
+    with suppress(UfimError, TypeError):
+        return Options.of(options).keywords()
+    return {}
+
+
+def link_source(link: Link | None) -> dict[str, Any]:
+    with suppress(KeyError, ValueError, TypeError, RecursionError):
+        return dict(json.loads(link.parameters["read"][-1])) if link else {}
+    return {}
 
 
 def _show(tab: Tab, page: str, key: str, given: Parameters) -> str:

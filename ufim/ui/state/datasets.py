@@ -16,6 +16,7 @@ from ufim.ui.server import browsers
 from ufim.ui.server.sessions import visitor
 from ufim.ui.state.fields import FIRST_SAMPLE, DataChoices, ExamplePage, Question
 from ufim.ui.state.tab import current, this_tab
+from ufim.ui.state.upload import Upload
 
 TYPED = "typed"
 
@@ -34,6 +35,23 @@ class Dataset:
     """Its key in `ufim.samples.SAMPLES`, while it is that sample unchanged."""
     source: Mapping[str, Any] | None = None
     """The arguments of `ufim.read` that give it (`path`, `item` and so on), while it is a file unchanged."""
+    upload: Upload | None = None
+    """What it was read from, while its transactions are unchanged."""
+    attribute_tables: tuple[Upload, ...] = ()
+    earlier_keys: tuple[str, ...] = ()
+    """Its keys before it was given attributes or read another way. Addresses in the history still hold them."""
+
+    def has_files_of(self, other: "Dataset") -> bool:
+        return bool(self.upload and other.upload and self.upload.files is other.upload.files)
+
+    @property
+    def megabytes(self) -> float:
+        parts = [*vars(self.db).values(), *self.db.attributes.values()]
+        size = sum(
+            part.estimated_size() if hasattr(part, "estimated_size") else getattr(part, "nbytes", 0) for part in parts
+        )
+        files = (file for each in (self.upload, *self.attribute_tables) if each for file in each.files.values())
+        return float(size + sum(map(len, files)) + sum(50 + len(name) for name in self.db.items)) / 1e6
 
     @property
     def question(self) -> Question:
@@ -56,7 +74,7 @@ def loaded() -> Dataset:
     """The visitor's data: a sample, until they load their own."""
     state = current()
     if original(state.loaded) is None:
-        state.loaded = FIRST_SAMPLE
+        state.loaded = held_key(state.loaded) or FIRST_SAMPLE
     data = _with_choices(state.loaded)
     state.shown[this_tab().page] = data.key
     return data
@@ -66,8 +84,10 @@ def load(data: Dataset) -> None:
     """Make this the visitor's data on every page, and free what was computed from the old."""
     tab = this_tab()
     if not data.sample:
+        replaced = [each for each in tab.browser.uploads.values() if data.has_files_of(each)]
+        earlier = tuple(key for each in replaced for key in (*each.earlier_keys, each.key))
         threshold = DataChoices(question=Question(min_count=data.min_count()))
-        browsers.hold(tab.browser, replace(data, choices=threshold))
+        browsers.hold(tab.browser, replace(data, choices=threshold, earlier_keys=earlier))
     tab.state.loaded, tab.state.datasets[data.key] = data.key, data.choices
     for _, page in tab.state:
         if isinstance(page, ExamplePage) and page.source != "My data":
@@ -83,6 +103,13 @@ def example(key: str) -> Dataset:
 def original(key: str) -> Dataset | None:
     """A sample, or an upload that this browser holds, before anything was chosen for it."""
     return _sample(key) if key in SAMPLES else browsers.held(this_tab().browser).get(key)
+
+
+def held_key(key: str) -> str | None:
+    """The key under which this browser holds that upload, perhaps with another title or in a later reading."""
+    held = browsers.held(this_tab().browser)
+    same = (each.key for each in held.values() if key[-9:] == each.key[-9:] or key in each.earlier_keys)
+    return key if key in held else next(same, None)
 
 
 def new_dataset(db: Database, title: str, progress: Progress, source: Mapping[str, Any] | None = None) -> Dataset:
@@ -108,7 +135,7 @@ def key_of(db: Database, title: str) -> str:
     digest = hashlib.sha256(repr((db.items, [(name, each.tolist()) for name, each in db.attributes.items()])).encode())
     for array in (db.offsets, db.item_ids, db.probabilities):
         digest.update(array.data if array.flags.c_contiguous else array.tobytes())
-    return f"{title}~{digest.hexdigest()[:8]}"
+    return f"{title[:100]}~{digest.hexdigest()[:8]}"
 
 
 def _names_something_else(db: Database, field: str, value: Any) -> bool:

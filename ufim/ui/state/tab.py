@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ufim.ui.server.browsers import Browser
 from ufim.ui.server.sessions import visitor
 from ufim.ui.state.fields import State
+from ufim.ui.state.upload import Upload
 
 Parameters = dict[str, list[str]]
 
@@ -30,6 +31,10 @@ class Tab:
     loaded_before_link: str = ""
     unusable: list[str] = field(default_factory=list)
     """What a link or a workspace asked for in vain."""
+    pending_upload: Upload | None = None
+    """One that has not yet been read without error."""
+    uploads_taken: int = 0
+    attribute_tables: dict[str, Upload] = field(default_factory=dict)
 
 
 def this_tab() -> Tab:

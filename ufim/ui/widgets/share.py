@@ -4,9 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from ufim.ui.server import browsers
 from ufim.ui.state import current
-from ufim.ui.state.address import fingerprint
+from ufim.ui.state.address import link_source
+from ufim.ui.state.datasets import held_key
 from ufim.ui.state.tab import Link, this_tab
 from ufim.ui.widgets.text import say
 
@@ -34,7 +34,7 @@ def show_notices() -> None:
 def follow_waiting_link() -> None:
     """Go on to a link's view as soon as its data has been loaded."""
     tab = this_tab()
-    if tab.waiting_link and fingerprint(_needed(tab.waiting_link)) in map(fingerprint, browsers.held(tab.browser)):
+    if tab.waiting_link and held_key(_needed(tab.waiting_link)):
         go_to(tab.waiting_link)
 
 
@@ -44,6 +44,8 @@ def show_waiting_link() -> None:
     if (link := tab.waiting_link) is None:
         return
     title, loaded = _needed(link).rpartition("~")[0], current().loaded
+    tables = link_source(link).get("attributes")
+    attributes = f", with the attributes in {str(tables).strip('[]')[:_MOST_QUOTED]}" if tables else ""
     is_near = "~" in loaded and loaded != tab.loaded_before_link
     advice = (
         "What you have loaded is not the same: its content, its attributes or the way it was read differs."
@@ -51,7 +53,7 @@ def show_waiting_link() -> None:
         else "A link never carries data. Load it on the Data page, and the link's view opens."
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        say(f"The link needs “{title[:_MOST_QUOTED]}”. {advice}", "note")
+        say(f"The link needs “{title[:_MOST_QUOTED]}”{attributes}. {advice}", "note")
         if tab.page != "data" and st.button("Load it", type="primary"):
             st.switch_page("pages/data.py")
         if is_near and st.button("Open the view with this data", type="primary"):

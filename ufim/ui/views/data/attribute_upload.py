@@ -9,9 +9,10 @@ from ufim.formats import add_attributes
 from ufim.model.errors import UfimError, WithChoices
 from ufim.ui import state
 from ufim.ui.jobs import cached
-from ufim.ui.server.sessions import session_store
+from ufim.ui.state.tab import this_tab
+from ufim.ui.state.upload import Upload
 from ufim.ui.views.data.options import ENCODINGS
-from ufim.ui.views.data.upload import Upload, files_in, upload_of
+from ufim.ui.views.data.upload import files_in
 from ufim.ui.widgets.messages import with_labels
 from ufim.ui.widgets.text import say
 
@@ -32,7 +33,7 @@ def attach() -> None:
     """Each table is added once to each upload, and says why if it does not fit."""
     for table in list(_tables().values()):
         data = state.loaded()
-        if table in data.page_state.get("attribute tables", ()):
+        if table in data.attribute_tables:
             continue
         try:
             _attach(data, table)
@@ -41,12 +42,12 @@ def attach() -> None:
 
 
 def _tables() -> dict[str, Upload]:
-    return session_store().setdefault("attribute tables", {})
+    return this_tab().attribute_tables
 
 
 def _take() -> None:
     known = dict(_tables())
-    session_store()["attribute tables"] = {
+    this_tab().attribute_tables = {
         name: known[name] if name in known and known[name].files[name] == content else Upload({name: content})
         for name, content in files_in(_KEY).items()
     }
@@ -55,12 +56,10 @@ def _take() -> None:
 def _attach(data: state.Dataset, table: Upload) -> None:
     content = table.files[table.title]
     db = cached("attributes", (data.db, table), lambda: add_attributes(data.db, content, **table.given), keep=4)
-    tables = [*data.page_state.get("attribute tables", ()), table]
+    tables = (*data.attribute_tables, table)
     names = [each.title for each in tables]
     source = data.source and {**data.source, "attributes": names if names[1:] else names[0], **table.given}
-    joined = replace(state.edited(data, db, data.title), source=source)
-    joined.page_state.update({"upload": upload_of(data), "attribute tables": tables})
-    state.load(joined)
+    state.load(replace(state.edited(data, db, data.title), source=source, upload=data.upload, attribute_tables=tables))
 
 
 def _show_problem(table: Upload, error: UfimError, waits: bool) -> None:

@@ -7,7 +7,8 @@ import streamlit as st
 
 from ufim.formats import Options, Recognised
 from ufim.formats.options import LINE_FORMATS, ROLES, WIDE_FORMATS
-from ufim.ui.views.data.upload import Upload, set_pending
+from ufim.ui.state.upload import Upload
+from ufim.ui.views.data.upload import set_pending
 from ufim.ui.widgets.messages import LABELS
 
 ENCODINGS = {"utf-8": "UTF-8", "cp1252": "cp1252 (Western)", "utf-16": "UTF-16", "cp1250": "cp1250 (Central European)"}

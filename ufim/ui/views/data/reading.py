@@ -1,6 +1,7 @@
 """Load the pending upload, and show how an upload is read: the problem and its readings, the roles, the options."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -14,9 +15,11 @@ from ufim.model.progress import Progress, silent
 from ufim.model.words import braces, number
 from ufim.ui import state
 from ufim.ui.jobs import run_job
+from ufim.ui.state.datasets import original
+from ufim.ui.state.upload import Upload
 from ufim.ui.views.data.options import option_controls
 from ufim.ui.views.data.roles import preview_with_roles
-from ufim.ui.views.data.upload import PASTED, Upload, pending, set_pending
+from ufim.ui.views.data.upload import PASTED, pending, set_pending
 from ufim.ui.widgets.messages import with_labels
 from ufim.ui.widgets.text import say, section
 
@@ -33,14 +36,25 @@ def load_pending() -> None:
         with st.container(border=True, key="not-loaded"):
             _show_problem(upload, error)
     else:
-        state.load(data)
         set_pending(None)
+        state.load(_with_earlier_choices(data))
 
 
 def how_it_was_read(upload: Upload, detected: dict[str, Any]) -> None:
     seen = run_job("preview", upload, lambda _: _recognised(upload), keep=2)
     preview_with_roles(upload, seen, Options.of(detected))
     option_controls(upload, seen, Options.of(detected))
+
+
+def _with_earlier_choices(data: state.Dataset) -> state.Dataset:
+    """The same files, read another way, keep their question. A threshold that was only suggested is suggested anew."""
+    before = state.loaded()
+    if not data.has_files_of(before):
+        return data
+    choices, suggested = state.edited(before, data.db, data.title).choices, original(before.key)
+    if suggested and suggested.min_count() == before.min_count():
+        choices.question.min_count = data.min_count()
+    return replace(data, choices=choices)
 
 
 def _contents(upload: Upload, progress: Progress = silent) -> list[Content]:
@@ -58,9 +72,7 @@ def _dataset(upload: Upload, progress: Progress) -> state.Dataset:
         raise NoTransactions
     names = list(upload.files)
     source = None if names == [PASTED] else {"path": names if names[1:] else names[0], **upload.given}
-    data = state.new_dataset(db, upload.title, progress, source)
-    data.page_state["upload"] = upload
-    return data
+    return replace(state.new_dataset(db, upload.title, progress, source), upload=upload)
 
 
 def _show_problem(upload: Upload, error: UfimError) -> None:

@@ -8,7 +8,8 @@ import streamlit as st
 from ufim.formats import Options, Recognised
 from ufim.formats.options import LINE_FORMATS, WIDE_FORMATS
 from ufim.formats.values import texts
-from ufim.ui.views.data.upload import Upload, set_pending
+from ufim.ui.state.upload import Upload
+from ufim.ui.views.data.upload import set_pending
 from ufim.ui.widgets.text import say
 
 _COLUMNS_SHOWN, _ROWS_SHOWN = 24, 5

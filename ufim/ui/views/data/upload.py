@@ -3,49 +3,25 @@
 Nothing replaces the loaded data until it has been read without error. Until then it is the pending upload.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
-from uuid import uuid4
 
 import streamlit as st
 
-from ufim.ui.server.sessions import session_store
-from ufim.ui.state import Dataset
+from ufim.ui.server.browsers import HOLD_MINUTES
+from ufim.ui.state.address import reading_options
+from ufim.ui.state.tab import this_tab
+from ufim.ui.state.upload import Upload
 from ufim.ui.widgets.text import say
 
 PASTED = "Pasted text"
 _PASTE_EXAMPLE = "bread:0.9 milk:0.8\nbread:0.7 eggs:0.6 milk:1\neggs:0.5 milk:0.9"
 
 
-@dataclass(frozen=True, eq=False)
-class Upload:
-    files: Mapping[str, bytes]
-    given: Mapping[str, Any] = field(default_factory=dict)
-    """The reading options that the visitor has set."""
-    key: str = field(default_factory=lambda: uuid4().hex[:8])
-
-    @property
-    def title(self) -> str:
-        first, *others = self.files
-        return f"{first} and {len(others):,} more" if others else first
-
-    def with_options(self, **changes: Any) -> "Upload":
-        """None leaves an option to detection again."""
-        return Upload(self.files, {name: each for name, each in {**self.given, **changes}.items() if each is not None})
-
-
 def pending() -> Upload | None:
-    return session_store().get("pending upload")
+    return this_tab().pending_upload
 
 
 def set_pending(upload: Upload | None) -> None:
-    session_store()["pending upload"] = upload
-
-
-def upload_of(data: Dataset) -> Upload | None:
-    """What the data was read from, while its transactions are unchanged."""
-    return data.page_state.get("upload")
+    this_tab().pending_upload = upload
 
 
 def files_in(widget_key: str) -> dict[str, bytes]:
@@ -58,17 +34,18 @@ def files_in(widget_key: str) -> dict[str, bytes]:
 
 def upload() -> None:
     # The box is emptied once its files are taken, so that the next ones replace them and are not added.
-    key = f"upload-{session_store().get('uploads', 0)}"
+    key = f"upload-{this_tab().uploads_taken}"
 
     def take() -> None:
         if files := files_in(key):
-            set_pending(Upload(files))
-            session_store()["uploads"] = session_store().get("uploads", 0) + 1
+            set_pending(Upload(files, reading_options(this_tab().waiting_link)))
+            this_tab().uploads_taken += 1
 
     st.file_uploader("Transactions", accept_multiple_files=True, key=key, on_change=take)
     say(
         "Text, CSV, JSON, Excel or Parquet, gzipped or not: a long table, a wide table, or a transaction on each line. "
-        "Files chosen together are one database. They stay on the machine that runs ufim, hidden from other visitors.",
+        "Files chosen together are one database. They stay in the memory of the machine that runs ufim, for this "
+        f"browser alone, until {HOLD_MINUTES:g} minutes after you close the page.",
         "quiet",
     )
 
