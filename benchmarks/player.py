@@ -1,4 +1,4 @@
-"""How soon a step starts and how smoothly it runs, in Chromium: `python -m benchmarks.player`. Needs the test extra."""
+"""How soon a step starts and how smoothly it runs, in Chromium: `python benchmarks/player.py`. Needs Playwright."""
 
 import shutil
 from statistics import median

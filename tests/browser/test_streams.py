@@ -64,6 +64,7 @@ def test_typed_batches_and_other_windows(visit):
 def test_a_batch_typed_into_a_lesson_is_shown_at_once(visit):
     page = type_batch(press(visit("streams"), "SUF-growth", "radio"), "a:0.8 g:0.5")
     says(page, "Batch 4 arrives, and the window slides")
+    assert illegible(page, only_key_steps=True) == []
 
 
 @pytest.mark.parametrize(("view", "ending"), [("SUF-growth", "Done: 7 frequent"), ("UF-streaming", "reports 6 of")])

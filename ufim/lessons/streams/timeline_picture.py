@@ -25,7 +25,8 @@ class TimelinePicture:
     ) -> None:
         self.history, self.lines = history, lines
         labels = max([_TITLES_WIDTH, *(text_width(braces(names)) + 46 * (names in lines) for names in [*rows, *lines])])
-        self.width, self.left = (470, 206) if narrow else (1080, min(labels + 10, 330))
+        self.width = 470 if narrow else 1080
+        self.left: float = 206 if narrow else min(labels + 10, 330)
         self.right = self.width - _VALUES_WIDTH
         self.oldest = history.stream.oldest_held()
         self.step = (self.right - self.left) / len(history.moments)
