@@ -1,11 +1,11 @@
-"""Time windows on synthetic streams: `python benchmarks/streams.py [sliding] [textbook] [flat]`."""
+"""Time windows on synthetic streams: `python benchmarks/streams.py [sliding] [landmark] [textbook] [flat]`."""
 
 import gc
 import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from statistics import median
+from statistics import mean, median
 from typing import Any
 
 import numpy as np
@@ -28,23 +28,37 @@ def add_and_mine(window: ufim.Window, batch: ufim.Database, **keywords: Any) -> 
     return window.mine(**keywords)
 
 
-def sliding(rounds: int = 3) -> None:
+def sliding() -> None:
     """Adding a batch and mining, beside mining the same transactions from a ready `Database`."""
-    batches = list(ufim.generate(1_000_000).batches(size=100_000))
-    window = ufim.Window(WINDOW)
-    for batch in batches[-WINDOW:]:
-        window.add(batch)
-    times = []
-    for at in range(rounds * len(batches)):
-        ready = ufim.Database.concat([batches[each % len(batches)] for each in range(at + 1 - WINDOW, at + 1)])
-        ufim.mine(ready, min_support=MIN_SUPPORT)  # Whatever a database caches, the ready one has cached.
-        slid, found = timed(partial(add_and_mine, window, batches[at % len(batches)], min_support=MIN_SUPPORT))
-        afresh, expected = timed(partial(ufim.mine, ready, min_support=MIN_SUPPORT))
-        assert list(found) == list(expected)
-        times.append((slid, afresh))
-    slid, afresh = np.mean(times, axis=0)
-    print(f"1,000,000 transactions in batches of 100,000, w = {WINDOW}, mean of {len(times)} slides:")
-    print(f"  add and mine {slid:.3f} s, ready database {afresh:.3f} s: {slid / afresh:.2f}x")
+    print("Batches in the window, their size, min_support; then the mean of 100 slides against mining again:")
+    for size, rows, share in ((100, 10_000, 0.001), (100, 10_000, 0.01), (20, 10_000, 0.001), (5, 1000, 0.01)):
+        batches = list(ufim.generate((size + 100) * rows, batches=size + 100, drift=0.02).batches())
+        window = ufim.Window(size)
+        for batch in batches[:size]:
+            window.add(batch)
+        window.mine(min_support=share)
+        slid, afresh = [], []
+        for at, batch in enumerate(batches[size:]):
+            seconds, found = timed(partial(add_and_mine, window, batch, min_support=share))
+            slid.append(seconds)
+            if at % 10 == 0:
+                ready = ufim.Database.concat(batches[at + 1 : at + 1 + size])
+                seconds, expected = timed(partial(ufim.mine, ready, min_support=share))
+                assert list(found) == list(expected)
+                afresh.append(seconds)
+        print(
+            f"  {size}, {rows:,}, {share}: {1000 * mean(slid):.1f} ms against {1000 * mean(afresh):.1f} ms, "
+            f"{mean(afresh) / mean(slid):.1f}x; mined {window.work['window mined'] - 1} times"
+        )
+
+
+def landmark() -> None:
+    """Adding batches with ever new names to a window that never forgets, and mining it once."""
+    for count in (600, 1200, 2400, 4800):
+        window, batches = ufim.Window(None), list(changing_batches(count))
+        adding, _ = timed(lambda: [window.add(batch) for batch in batches])  # noqa: B023, as it is called at once
+        mining, _ = timed(partial(window.mine, min_count=2))
+        print(f"A landmark window of {count:,} batches: adding {adding:.3f} s, mining {mining:.3f} s")
 
 
 def textbook() -> None:
@@ -87,7 +101,7 @@ def flat(count: int = 10_000) -> None:
 
 
 if __name__ == "__main__":
-    PARTS: dict[str, Callable[[], None]] = {"sliding": sliding, "textbook": textbook, "flat": flat}
+    PARTS: dict[str, Callable[[], None]] = {each.__name__: each for each in (sliding, landmark, textbook, flat)}
     warm_up()
     for name in sys.argv[1:] or PARTS:
         PARTS[name]()

@@ -11,7 +11,7 @@ QUICK = (
     "tests/textbook/test_thesis_examples.py",
     "tests/textbook/test_probabilistic.py",
     "tests/textbook/test_registry.py",
-    "tests/test_window.py::test_the_thesis_examples_after_every_batch",
+    "tests/window/test_window.py::test_the_thesis_examples_after_every_batch",
     "tests/test_mining.py",
     "tests/formats/test_reading.py",
     "tests/formats/test_writing.py",

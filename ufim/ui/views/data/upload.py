@@ -3,7 +3,6 @@
 Nothing replaces the loaded data until it has been read without error. Until then it is the pending upload.
 """
 
-
 import streamlit as st
 
 from ufim.ui.server.browsers import HOLD_MINUTES

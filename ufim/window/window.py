@@ -1,15 +1,13 @@
-"""Mining a stream through a window of its latest batches."""
+"""The latest batches of a stream."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import takewhile
+from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from ufim.mining import annotated, answer
+from ufim.mining import annotated
 from ufim.model.database import Database
 from ufim.model.errors import UfimError, suggestion
 from ufim.model.itemsets import Itemsets
@@ -19,6 +17,7 @@ from ufim.model.sliding import SlidingDatabase
 from ufim.model.task import Task
 from ufim.textbook.registry import ALGORITHMS, Family, of_families
 from ufim.textbook.sliding_tree import SlidingTree
+from ufim.window.tracking import Held, Tracker
 
 
 class Window:
@@ -61,9 +60,13 @@ class Window:
             pre_minsup = {"pre_min_count": pre_min_count, "pre_min_support": pre_min_support}
             self.tree = tree_type(int(size), **{name: value for name, value in pre_minsup.items() if value})
         # The transactions are held for every algorithm, so that a result can be explained and give rules.
-        self._held = SlidingDatabase.empty()
-        self._batches: deque[tuple[int, int]] = deque()  # The number and the size of each that has transactions.
+        self._held: deque[Held] = deque()  # without the empty ones
         self._newest = 0
+        # Batches are joined only when the database is asked for, so that adding one costs the same in any window.
+        self._joined = SlidingDatabase.empty()
+        self._arrived: list[Database] = []
+        self._left = 0
+        self.tracker = Tracker(decay)
 
     @classmethod
     def for_query(cls, query: Query, size: int | None, **options: Any) -> "Window":
@@ -77,15 +80,16 @@ class Window:
         return window
 
     def __repr__(self) -> str:
-        return f"<Window: {len(self._held.db):,} transactions, {self.algorithm}>"
+        return f"<Window: {len(self.database):,} transactions, {self.algorithm}>"
 
     @property
     def database(self) -> Database:
         """The transactions in the window, oldest first, with their weights if it fades."""
-        if self.decay is None or self.decay == 1 or not self._batches:
-            return self._held.db
-        numbers, sizes = np.array(self._batches).T
-        return replace(self._held.db, weights=np.repeat(float(self.decay) ** (self._newest - numbers), sizes))
+        self._join()
+        if self.decay is None or self.decay == 1 or not self._held:
+            return self._joined.db
+        numbers, sizes = np.array([(number, len(batch)) for number, batch in self._held]).T
+        return replace(self._joined.db, weights=np.repeat(float(self.decay) ** (self._newest - numbers), sizes))
 
     def add(self, batch: Database, *, progress: Progress = silent) -> None:
         """Slide on by one batch, which may be empty. If that fails or is cancelled, the window stays as it was."""
@@ -93,17 +97,16 @@ class Window:
             raise UfimError("A batch is a Database. Cut one with db.batches, or make one with from_transactions.")
         if batch.weights is not None:
             raise UfimError("A batch cannot have weights of its own. To fade older batches, give the window a decay.")
-        newest = self._newest + batch.span
-        expired = newest - self.size if self.size else 0
-        leaving = [size for _, size in takewhile(lambda each: each[0] <= expired, self._batches)]
-        held = self._held.slid(sum(leaving), batch)
         if self.tree is not None:
             self.work.update(self.tree.add_batch(batch, progress))
-        self._held, self._newest = held, newest
-        for _ in leaving:
-            self._batches.popleft()
+        self._newest += batch.span
+        self._arrived.append(batch)
         if len(batch):
-            self._batches.append((newest, len(batch)))
+            self._held.append(Held(self._newest, batch))
+        while self.size and self._held and self._held[0].number <= self._newest - self.size:
+            self._left += len(self._held.popleft().batch)
+        if len(self._arrived) == self.size:
+            self._join()
 
     def mine(self, *, progress: Progress = silent, **keywords: Any) -> Itemsets:
         """The frequent itemsets of the window. UF-streaming's have an `upper_bound` column, and `undecided` ones."""
@@ -115,12 +118,17 @@ class Window:
         named = (*query.include, *query.exclude)
         absent = sorted(set(named).difference(db.items)) if named else []
         task = Task(db.over(tuple(sorted([*db.items, *absent]))) if absent else db, query)
-        found = (
-            answer(task, "auto", progress) if self.tree is None else annotated(self.tree.mine_window(task, progress))
-        )
+        if self.tree is None:
+            found = self.tracker.answer(task, self._held, self._newest, progress)
+        else:
+            found = annotated(self.tree.mine_window(task, progress))
         self.work.update(found.work)
         notes = [f'The window holds no item "{name}" just now.' for name in absent]
         return replace(found, notes=(*notes, *found.notes))
+
+    def _join(self) -> None:
+        if self._arrived:
+            self._joined, self._arrived, self._left = self._joined.slid(self._left, self._arrived), [], 0
 
     def _check_query(self, query: Query) -> None:
         if query.min_probability is not None and self.decay not in (None, 1):
@@ -170,28 +178,3 @@ def safe_pre_minsup(query: Query, size: int | None) -> dict[str, float]:
     if query.min_support is not None:
         return {"pre_min_support": query.min_support}
     return {"pre_min_count": (query.min_count or 1) / (size or 1)}
-
-
-@dataclass(frozen=True)
-class Slide:
-    """The window's result after one more batch, and how it differs from the one before."""
-
-    number: int
-    """The batch's number, counted from 1."""
-    batch: Database
-    found: Itemsets
-    entered: Itemsets
-    left: Itemsets
-    """With the supports that they had in the window before."""
-
-
-def slides(window: Window, batches: Iterable[Database], query: Query, progress: Progress = silent) -> Iterator[Slide]:
-    """Add each batch as it comes, and mine the window."""
-    before = None
-    for number, batch in enumerate(batches, 1):
-        window.add(batch, progress=progress)
-        found = window.mine(progress=progress, **query.keywords())
-        before = found.take(slice(0)) if before is None else before
-        entered, left = found.take(found.positions_in(before) < 0), before.take(before.positions_in(found) < 0)
-        yield Slide(number, batch, found, entered, left)
-        before = found
