@@ -1,5 +1,7 @@
 """Put a question to the loaded data; browse, inspect and export the answer."""
 
+from dataclasses import asdict
+
 import streamlit as st
 
 from ufim.model.words import counted
@@ -29,8 +31,9 @@ with right, plain_errors(FEWER):
     found = cached_mine(data.db, keywords)
     chosen, shown = results.headline(data, found)
     probabilities = "min_probability" in keywords and results.probability_toggle(data, toolbar)
-    show_equivalent(toolbar, data, keywords)
-    result_downloads(toolbar, shown, "itemsets", probabilities=probabilities)
+    flags = keywords | asdict(chosen) | {"probabilities": probabilities}
+    show_equivalent(toolbar, data, flags)
+    result_downloads(toolbar, data, shown, flags)
 
     view, tab = open_tab(TABS, state.current().itemsets, "view")
     with tab:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ufim.analysis.association import Rules, rules
     from ufim.analysis.explanation import Explanation, explain
     from ufim.formats import read
+    from ufim.formats.workspace import Workspace, load, save
     from ufim.mining import mine
     from ufim.model.database import Database
     from ufim.model.errors import UfimError
@@ -28,12 +29,15 @@ __all__ = [
     "Rules",
     "UfimError",
     "Window",
+    "Workspace",
     "explain",
     "generate",
+    "load",
     "mine",
     "mine_folder",
     "read",
     "rules",
+    "save",
 ]
 
 # Names load on first use, so that `ufim --help` imports no NumPy.
@@ -50,6 +54,9 @@ _HOMES = {
     "mine_folder": "ufim.partitions",
     "generate": "ufim.synthetic",
     "read": "ufim.formats",
+    "Workspace": "ufim.formats.workspace",
+    "load": "ufim.formats.workspace",
+    "save": "ufim.formats.workspace",
 }
 
 

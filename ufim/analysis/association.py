@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from html import escape
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from ufim.model.arrays import Floats, Ids
+from ufim.model.arrays import Floats, Ids, Ints, Mask
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.itemsets import Itemsets
@@ -47,6 +47,21 @@ class Rules:
         if places.ndim == 1:
             return self.itemsets[places[1]], self.itemsets[places[2]]
         return replace(self, places=places, extra={name: values[chosen] for name, values in self.extra.items()})
+
+    def containing(self, names: Iterable[str]) -> Mask:
+        """Which rules hold all these items, on either side."""
+        return self.itemsets.containing(names)[self.places[:, 0]]
+
+    def sort(self, by: str) -> Rules:
+        """By a measure, highest first. Ties keep their order."""
+        if by not in (measures := self._measures()):
+            raise UfimError(f'Rules have no measure "{by}". There are: {", ".join(measures)}.')
+        return cast(Rules, self[np.argsort(-measures[by], kind="stable")])
+
+    @property
+    def lengths(self) -> Ints:
+        """The number of items on both sides together."""
+        return self.itemsets.lengths[self.places[:, 0]]
 
     @property
     def antecedents(self) -> Itemsets:
@@ -105,7 +120,7 @@ class Rules:
 
     def _caption(self) -> str:
         shown = f"; the first {_PREVIEW_ROWS}:" if len(self) > _PREVIEW_ROWS else ""
-        return f"{counted(len(self), 'rule')} by falling confidence{shown}"
+        return f"{counted(len(self), 'rule')}{shown}"
 
     def _shares(self, side: int) -> Floats:
         return self.itemsets.expected_support[self.places[:, side]] / self.transactions

@@ -8,7 +8,7 @@ from typer import Argument, Option
 import ufim
 from ufim.cli.inout import chosen_format, deliver, emit, load
 from ufim.cli.messages import Reporter
-from ufim.cli.options import Algorithm, File, Output, Question, Reading, share_option, text_option
+from ufim.cli.options import Algorithm, File, Output, Question, Reading, Shown, share_option, text_option
 from ufim.model.errors import UfimError
 from ufim.model.words import counted
 
@@ -22,6 +22,7 @@ def mine(
         bool, Option("--probabilities", help="With --min-probability: add P(frequent) and probabilistic support.")
     ] = False,
     scheduler: Annotated[str | None, text_option("ADDRESS", "Mine a folder on this Dask cluster.")] = None,
+    shown: Shown,
     reading: Reading,
     output: Output,
 ) -> None:
@@ -44,6 +45,7 @@ def mine(
         raise UfimError(f'--scheduler is for a folder of files, and "{file}" is not one.')
     else:
         found = ufim.mine(load(file, reading, report), algorithm=algorithm, progress=report, **keywords)
+    found = shown.of(found)
     summary = f"{counted(len(found), 'itemset')} by {found.algorithm}{' (approximate)' * found.approximate}."
     report.tell([summary, *found.notes])
     deliver(found, format, output, probabilities=probabilities)
@@ -53,8 +55,10 @@ def rules(
     file: File,
     *,
     min_confidence: Annotated[float | None, share_option("The lowest confidence of a rule: 0.6 or 60%.")] = None,
+    highest: Annotated[str | None, text_option("MEASURE", "Order by lift, support, leverage or conviction.")] = None,
     question: Question,
     algorithm: Algorithm = "auto",
+    shown: Shown,
     reading: Reading,
     output: Output,
 ) -> None:
@@ -68,6 +72,7 @@ def rules(
     found = ufim.mine(db, algorithm=algorithm, progress=report, **keywords)
     given: dict[str, Any] = {"min_confidence": min_confidence, "limit": question.limit}
     made = ufim.rules(db, found, progress=report, **{name: value for name, value in given.items() if value is not None})
+    made = shown.of(made.sort(highest) if highest else made)
     report.tell([f"{counted(len(made), 'rule')} from {counted(len(found), 'itemset')}.", *found.notes])
     deliver(made, format, output)
 

@@ -54,6 +54,18 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Shown:
+    """The explorer's filter. It hides rows after mining, so it does not change what is maximal or among the top."""
+
+    holding: Annotated[list[str] | None, text_option("ITEM", "Show only rows that hold this item. Repeatable.")] = None
+    shortest: Annotated[int | None, text_option("N", "Show only rows of at least this many items.")] = None
+
+    def of(self, result: Any) -> Any:
+        result = result[result.containing(self.holding)] if self.holding else result
+        return result[result.lengths >= self.shortest] if self.shortest else result
+
+
+@dataclass(frozen=True)
 class Reading:
     """The keywords of `ufim.read`."""
 

@@ -1,7 +1,9 @@
 """What treating uncertain data as certain does to each itemset's support."""
 
+import math
 from collections.abc import Mapping
 
+import numpy as np
 import plotly.graph_objects as go
 
 from ufim.analysis.comparisons import CutoffGroup
@@ -26,11 +28,16 @@ def cutoff_scatter(groups: Mapping[str, CutoffGroup], min_count: float, title: s
     ]
     # Single items can be far commoner than the rest; the view starts on the itemsets that change sides.
     changed = [values.max() for name in ("Invented", "Lost") for values in groups[name][1:] if len(values)]
-    axis = {"range": [0, 1.15 * max(*changed, 1.5 * min_count)]} if changed else {"rangemode": "tozero"}
+    end = 1.15 * max(*changed, 1.5 * min_count) if changed else math.inf
+    inside = np.concatenate([(group[1] <= end) & (group[2] <= end) for group in groups.values()])
+    axis = {"rangemode": "tozero"} if inside.all() else {"range": [0, end]}
+    if not inside.all():
+        title += f"Zoomed in on {inside.sum():,} of {len(inside):,} points: double-click for all.<br>"
     return style.figure(
         points,
         title=title + "Dashes: the threshold." * bool(min_count),
         height=420,
+        margin={"t": 48},
         shapes=[style.threshold_at(min_count, axis) for axis in "xy"] if min_count else [],
         legend=style.LEGEND_BELOW,
         xaxis={"title": "Expected support", **axis},

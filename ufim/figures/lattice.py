@@ -41,8 +41,8 @@ class Node:
     """Plain text for the hover label, under the itemset."""
 
 
-FOUND = Mark("Has a superset here", style.ACCENT)
-BORDER = Mark("Has no superset here", style.WARM, "diamond")
+FOUND = Mark("Has a superset in the result", style.ACCENT)
+BORDER = Mark("Has no superset in the result", style.WARM, "diamond")
 
 
 def result_lattice(found: Itemsets) -> go.Figure:
@@ -53,10 +53,15 @@ def result_lattice(found: Itemsets) -> go.Figure:
     singles = np.flatnonzero(lengths == 1)
     linked = np.isin(found.item_ids[found.offsets[singles]], found.take(np.array(longer, int)).item_ids)
     shown = found.take(np.r_[singles[np.argsort(~linked, kind="stable")][:_MOST_IN_A_LAYER], longer].astype(int))
-    sets = [set(names) for names in shown]
+    holds = {name: found.containing([name]) for name in set().union(*shown)}
+
+    def mark(names: tuple[str, ...]) -> Mark:
+        """Judged on the whole result, of which only a part may be drawn."""
+        return FOUND if np.logical_and.reduce([lengths > len(names), *map(holds.__getitem__, names)]).any() else BORDER
+
     nodes = [
-        Node(names, FOUND if any(own < other for other in sets) else BORDER, f"expected support {number(support)}")
-        for names, own, support in zip(shown, sets, shown.expected_support, strict=True)
+        Node(names, mark(names), f"expected support {number(support)}")
+        for names, support in zip(shown, shown.expected_support, strict=True)
     ]
     return lattice(nodes, title=f"{style.shown_of(len(shown), len(found), 'itemsets')}, by length")
 

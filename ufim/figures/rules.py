@@ -1,5 +1,8 @@
 """Association rules as a scatter plot and as a graph."""
 
+import textwrap
+from typing import Any
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -8,7 +11,10 @@ from ufim.figures import style
 
 _MOST_POINTS = 1500
 _MOST_ARROWS = 18
+_LINE_LETTERS, _LINE_PIXELS = 48, 17
 _LIFT_COLOURS = ["#56B4E9", "#8A6FD1", "#D55E00"]
+
+Names = tuple[str, ...]
 
 
 def rule_scatter(rules: Rules) -> go.Figure:
@@ -45,7 +51,8 @@ def rule_graph(rules: Rules) -> go.Figure:
     pairs = list(zip(shown.antecedents, shown.consequents, strict=True))
     targets = list(dict.fromkeys(then for _, then in pairs))
     sources = list(dict.fromkeys(given for given, _ in sorted(pairs, key=lambda pair: targets.index(pair[1]))))
-    left, right = ({side: (at + 0.5) / len(sides) for at, side in enumerate(sides)} for sides in (sources, targets))
+    left, right = _places(sources), _places(targets)
+    lines = max(sum(len(_label_lines(side)) + 0.5 for side in sides) for sides in (sources, targets))
     x = np.linspace(0, 0.975, 16)
     eased = np.linspace(0, 1, 16) ** 2 * (3 - 2 * np.linspace(0, 1, 16))
     arrows = [
@@ -64,23 +71,47 @@ def rule_graph(rules: Rules) -> go.Figure:
         go.Scatter(
             x=[at] * len(places),
             y=list(places.values()),
-            mode="markers+text",
+            yaxis=axis,
+            mode="markers",
             marker={"size": 8, "color": style.MUTED},
-            text=[f" {style.plain(', '.join(names), width)} " for names in places],
-            textposition=f"middle {side}",
             hovertext=[style.itemset_label(names) for names in places],
             hoverinfo="text",
         )
-        for at, places, side, width in ((0, left, "left", 56), (1, right, "right", 44))
+        for at, places, axis in ((0, left, "y"), (1, right, "y2"))
     ]
     return style.figure(
         [*arrows, *ends],
         title=f"{style.shown_of(len(shown), len(rules), 'rules')}: left implies right. Thicker is surer.",
-        height=440,
+        height=max(440, int(_LINE_PIXELS * lines) + 40),
         showlegend=False,
-        xaxis={**style.HIDDEN_AXIS, "range": [-1.1, 1.9]},
-        yaxis={**style.HIDDEN_AXIS, "range": [1, 0]},
+        xaxis={**style.HIDDEN_AXIS, "range": [-0.02, 1.02]},
+        yaxis=_labelled_axis(left),
+        yaxis2={**_labelled_axis(right), "side": "right", "overlaying": "y"},
     )
+
+
+def _label_lines(names: Names) -> list[str]:
+    """Whole names, as many to a line as fit."""
+    lines: list[str] = []
+    for name in (f"{name}," for name in names):
+        if lines and len(lines[-1]) + len(name) < _LINE_LETTERS:
+            lines[-1] += f" {name}"
+        else:
+            lines += textwrap.wrap(name, _LINE_LETTERS, max_lines=3, placeholder="…,")
+    return [*lines[:-1], lines[-1][:-1]]
+
+
+def _places(sides: list[Names]) -> dict[Names, float]:
+    """The middle of each side's label, from 0 at the top to 1. A label of more lines gets more room."""
+    heights = np.array([len(_label_lines(side)) + 0.5 for side in sides])
+    return dict(zip(sides, (np.cumsum(heights) - heights / 2) / heights.sum(), strict=True))
+
+
+def _labelled_axis(places: dict[Names, float]) -> dict[str, Any]:
+    """The labels are an axis's ticks, for which Plotly makes room at any width."""
+    labels = ["<br>".join(map(style.plain, _label_lines(side))) for side in places]
+    ticks = {"tickmode": "array", "tickvals": list(places.values()), "ticktext": labels}
+    return {**style.AXIS, **ticks, "range": [1, 0], "showgrid": False, "showline": False, "fixedrange": True}
 
 
 def _hovers(rules: Rules) -> list[str]:

@@ -1,5 +1,6 @@
 """Read transactions: settle the options once, then parse each file with them."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
@@ -8,6 +9,7 @@ from typing import Any, Self
 import polars as pl
 
 from ufim.formats.account import Account
+from ufim.formats.archive import is_archive
 from ufim.formats.attributes import add_attributes, attributes_from_rows
 from ufim.formats.csv import csv_frame
 from ufim.formats.detect.checks import checked
@@ -49,10 +51,27 @@ def read(
     """
     check_not_forked()
     given = Options.of(options)
-    db = read_contents(load_all(files_of(source, attributes), given, progress), given, progress)
+    if not is_archive(source):
+        db = read_contents(load_all(files_of(source, attributes), given, progress), given, progress)
+    elif given.keywords():
+        raise UfimError(f'"{source}" is a workspace, whose data has been read already. Leave out the reading options.')
+    else:
+        from ufim.formats import workspace
+
+        db = workspace.load(str(source)).db
     if not len(db):
         raise NoTransactions
-    return add_attributes(db, attributes, encoding=given.encoding, decimal=given.decimal)
+    db = add_attributes(db, attributes, encoding=given.encoding, decimal=given.decimal)
+    if (path := _as_paths(source)) and (attributes is None or _as_paths(attributes)):
+        db.set_origin({"path": path, "attributes": _as_paths(attributes), **given.keywords()})
+    return db
+
+
+def _as_paths(sources: Any) -> str | list[str] | None:
+    """As text, if all of them are paths."""
+    listed = sources if isinstance(sources, list | tuple) else [sources]
+    paths = [os.fspath(each) for each in listed if isinstance(each, str | os.PathLike)]
+    return None if not paths or len(paths) < len(listed) else paths if paths[1:] else paths[0]
 
 
 def from_frame(frame: Any, options: Mapping[str, Any]) -> Database:

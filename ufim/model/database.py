@@ -50,6 +50,8 @@ class Database:
     """See `info`."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The keywords of `ufim.read` that give this data again, with nothing left to detect."""
+    origin: Mapping[str, Any] | None = field(default=None, init=False)
+    """The arguments of the `ufim.read` that gave exactly this. No database that is made from it inherits them."""
     notes: tuple[str, ...] = ()
     """What loading did that a user should know."""
     name: str = ""
@@ -265,6 +267,9 @@ class Database:
         from ufim.formats.attributes import joined
 
         return joined(self, attributes)
+
+    def set_origin(self, arguments: Mapping[str, Any]) -> None:
+        object.__setattr__(self, "origin", arguments)
 
     def with_notes(self, *notes: str) -> Database:
         return replace(self, notes=(*self.notes, *notes)) if notes else self

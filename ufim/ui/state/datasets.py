@@ -54,6 +54,11 @@ class Dataset:
         return float(size + sum(map(len, files)) + sum(50 + len(name) for name in self.db.items)) / 1e6
 
     @property
+    def name(self) -> str:
+        """For the files that are made from it."""
+        return self.sample or self.title
+
+    @property
     def question(self) -> Question:
         return self.choices.question
 

@@ -1,7 +1,8 @@
 """Download buttons. A file is written only when it is asked for, and holds everything, not just what is on show."""
 
 import codecs
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,6 +13,7 @@ from ufim.formats.writing import attribute_table
 from ufim.model.database import Database
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
+from ufim.reports.recipe import file_stem
 from ufim.ui.jobs import is_large, run_job, with_progress
 from ufim.ui.server.downloads import MIME, keep_download
 from ufim.ui.server.sessions import visitor
@@ -29,50 +31,58 @@ _FORMATS = {
 }
 
 
-def result_downloads(toolbar: Any, result: Any, name: str, *, probabilities: bool = False) -> None:
-    """A Download button in `toolbar` for itemsets or rules. `name` is the file's stem.
+def result_downloads(toolbar: Any, data: Dataset, result: Any, flags: Mapping[str, Any], command: str = "mine") -> None:
+    """A Download button in `toolbar` for itemsets or rules. `flags` and `command` are those of their `Recipe`.
 
-    The columns that `probabilities` adds are computed when the button is opened, with progress.
+    The columns that the flag `probabilities` adds are computed when the button is opened, with progress.
     """
-    menu = toolbar.popover(
-        "Download",
-        icon=_ICON,
-        key=f"downloads-{name}",
-        on_change="rerun" if probabilities else "ignore",
-        help="Save every row, not only those on show.",
-    )
+    probabilities, what = flags.get("probabilities"), "rules" if command == "rules" else "itemsets"
+    on_change = "rerun" if probabilities else "ignore"
+    menu = toolbar.popover("Download", icon=_ICON, key=f"downloads-{what}", on_change=on_change)
     if probabilities and not menu.open:
         return
     with menu.container(width=_MENU_PIXELS), plain_errors():
-        write = partial(to_bytes, result)
+        options = {"probabilities": True} if probabilities else {}
         if probabilities:
-            write = partial(
-                to_bytes, run_job(f"{name}-measured", result, partial(_measured, result)), probabilities=True
-            )
+            result = run_job(f"{what}-measured", result, partial(_measured, result))
+        stem = file_stem(data.name, what, flags)
         say(f"All {len(result):,} rows, as:", "quiet")
         for format, (label, help) in _FORMATS.items():
-            save_button(label, partial(write, format), name + FORMATS[format], name, help, width="stretch")
+            write = partial(to_bytes, result, format, **options)
+            save_button(label, write, stem + FORMATS[format], what, help, width="stretch")
+
+
+def source_of(data: Dataset) -> Mapping[str, Any]:
+    """The arguments of `ufim.read` that give the data: from the visitor's files, or else from `data_downloads`."""
+    stem = file_stem(data.name)
+    return data.source or {
+        "path": f"{stem}.csv",
+        "attributes": f"{stem}_attributes.csv" if data.db.attributes else None,
+    }
 
 
 def data_downloads(data: Dataset, key: str) -> None:
     """The transactions as a long table, and the attributes if there are any."""
+    names, write = source_of(replace(data, source=None)), partial(_transactions, data.db)
     help = "The transactions, with a row for each item of each."
     with st.container(horizontal=True, width="content"):
         if is_large(data.db):
-            slow_download("data.csv", data.db, partial(_transactions, data.db), key, help)
+            slow_download("Transactions", names["path"], data.db, write, key, help)
         else:
-            save_button("data.csv", partial(_transactions, data.db), "data.csv", key, help, icon=_ICON)
+            save_button("Transactions", write, names["path"], key, help, icon=_ICON)
         if data.db.attributes:
             help = "The attributes, with a row for each item."
-            save_button("attributes.csv", partial(attribute_table, data.db), "attributes.csv", key, help, icon=_ICON)
+            save_button("Attributes", partial(attribute_table, data.db), names["attributes"], key, help, icon=_ICON)
 
 
-def slow_download(file_name: str, question: Hashable, write: Callable[[Progress], bytes], key: str, help: str) -> None:
+def slow_download(
+    label: str, file_name: str, question: Hashable, write: Callable[[Progress], bytes], key: str, help: str
+) -> None:
     """A button that writes a file once it is opened, with progress and Cancel, and then offers to save it."""
-    menu = st.popover(file_name, icon=_ICON, key=f"downloads-{key}-{file_name}", on_change="rerun", help=help)
+    menu = st.popover(label, icon=_ICON, key=f"downloads-{key}-{label}", on_change="rerun", help=help)
     if menu.open:
         with menu.container(width=_MENU_PIXELS), plain_errors():
-            content = run_job(file_name, question, write)
+            content = run_job(label, question, write)
             say(f"{file_name} is ready: {len(content):,} bytes.", "quiet")
             save_button("Save", lambda: content, file_name, key, help, type="primary", width="stretch")
 

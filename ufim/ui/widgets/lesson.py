@@ -9,6 +9,7 @@ import streamlit as st
 from ufim.lessons.stage.lesson import PLAYER_CSS, PLAYER_HTML, PLAYER_JS, Lesson
 from ufim.lessons.stage.limits import LessonTooLarge
 from ufim.model.progress import Progress
+from ufim.reports.recipe import file_stem
 from ufim.textbook.registry import Algorithm
 from ufim.ui.jobs import run_job
 from ufim.ui.state import Dataset
@@ -56,7 +57,14 @@ def show_lesson(
         return
     with toolbar:
         help = "Download this lesson as one HTML file. It plays in any browser, without ufim and without a network."
-        save_button("Lesson", lesson.to_html, f"ufim-{page}-lesson.html", page, help, icon=":material/download:")
+        save_button(
+            "Lesson",
+            lesson.to_html,
+            f"{file_stem(data.name, lesson.title)}.html",
+            page,
+            help,
+            icon=":material/download:",
+        )
     # Stepping happens in the browser, and never reruns the page.
     player = st.components.v2.component("ufim_player", html=PLAYER_HTML, css=PLAYER_CSS, js=PLAYER_JS)
     options = {"place": f"{page} {data.key} {lesson.title}", "address": "step", "fill": True}

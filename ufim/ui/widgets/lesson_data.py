@@ -31,7 +31,7 @@ def taught(data: Dataset, toolbar: Any) -> Dataset:
         if toolbar.button(_EXCERPT, icon=":material/close:", help=f"{help} Click to go back."):
             del data.choices.excerpts[page]
             st.rerun()
-        data = Dataset(db, _EXCERPT, f"{data.key}/excerpt", choices)
+        data = Dataset(db, f"{data.name} (excerpt)", f"{data.key}/excerpt", choices)
     lesson, whole = _lesson_choices(data), data.db
     if not lesson.dragged:
         return data
@@ -45,7 +45,7 @@ def taught(data: Dataset, toolbar: Any) -> Dataset:
     if toolbar.button("Changed", icon=":material/close:", help=help):
         lesson.dragged = {}
         st.rerun()
-    return replace(data, db=db, sample=None, source=None)
+    return replace(data, db=db, title=f"{data.name} (changed)", sample=None, source=None)
 
 
 def apply_drag(data: Dataset, name: str, value: float, question: Question | None = None) -> None:
@@ -64,7 +64,7 @@ def errata(data: Dataset) -> list[str]:
 
 
 def offer_excerpt(data: Dataset) -> None:
-    if data.title != _EXCERPT and st.button(
+    if not data.key.endswith("/excerpt") and st.button(
         "Teach from the first transactions and the commonest items",
         type="primary",
         help="Only the lesson uses this excerpt, with a threshold of its own. Your loaded data stays as it is.",
@@ -89,7 +89,7 @@ def probability_picker(data: Dataset, toolbar: Any) -> Dataset:
     if change == AS_GIVEN:
         return data
     db = cached("changed", (data.db, change), lambda: changed(data.db, change))
-    return replace(data, db=db, sample=None, source=None)
+    return replace(data, db=db, title=f"{data.name} (changed)", sample=None, source=None)
 
 
 def _lesson_choices(data: Dataset) -> LessonChoices:

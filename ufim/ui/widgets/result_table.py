@@ -1,7 +1,8 @@
 """A result as a table, a page at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 import streamlit as st
@@ -16,7 +17,8 @@ from ufim.ui.widgets.text import say
 PAGE_ROWS = 500
 PERCENT = "%.3g%%"
 """For shares times 100. Streamlit's own percent format shows a rare itemset as 0%."""
-_LETTER_PIXELS, _CHIP_PIXELS = 6, 20
+_LETTER_PIXELS, _CAPITAL_PIXELS, _CHIP_PIXELS = 6.2, 7.8, 22
+_LINE_PIXELS, _MOST_LINES = 27, 4
 _WIDEST = 440
 
 _HEADINGS = {
@@ -58,14 +60,15 @@ def result_table(
             name: st.column_config.NumberColumn(label, format=form, help=help)
             for name, (label, form, help) in _HEADINGS.items()
         }
+        itemsets, row_height = itemsets_column("Itemset", shown, widest)
         # A selection is a row number, which means nothing in another table.
         table_key = f"{key}-{hash((shown.item_ids.tobytes(), shown.offsets.tobytes()))}"
         picked = st.dataframe(
             frame,
-            column_config={"itemsets": itemsets_column("Itemset", shown, widest), **columns},
+            column_config={"itemsets": itemsets, **columns},
             hide_index=True,
-            height=height if len(shown) * 30 + 36 > height else "content",
-            row_height=30,
+            height=height if len(shown) * row_height + 36 > height else "content",
+            row_height=row_height,
             on_select=lambda: _tick_clicked_row(table_key),
             selection_mode=["single-row", "single-cell"],
             key=table_key,
@@ -86,18 +89,34 @@ def page_picker(total: int, key: str) -> int:
     return page
 
 
-def items_column(label: str, names: Iterable[str], width: int | None = None) -> Any:
-    """A table column that shows lists of these items, each in its own colour."""
-    names = sorted(names)
-    colours = [tint(item_colour(name), 0.3) for name in names]
-    return st.column_config.MultiselectColumn(label, width=width, options=names, color=colours or None)
+def itemsets_column(label: str, itemsets: Iterable[Sequence[str]], widest: int = _WIDEST) -> tuple[Any, int]:
+    """A table column that shows every item of these itemsets, each in its colour, and the row height that it needs.
 
-
-def itemsets_column(label: str, itemsets: Itemsets, widest: int = _WIDEST) -> Any:
-    """`items_column`, as wide as these itemsets need."""
+    A cell hides what does not fit, so long itemsets wrap. Past a few lines, the column grows wider than `widest`.
+    """
     listed = list(itemsets)
-    pixels = [sum(_LETTER_PIXELS * len(name) + _CHIP_PIXELS for name in names) for names in listed]
-    return items_column(label, set().union(*listed), min(widest, max([100, *pixels]) + _CHIP_PIXELS))
+    names = sorted({name for each in listed for name in each})
+    rows = [list(map(_chip_pixels, each)) for each in listed]
+    width = max([100, *(max(min(sum(row), widest), *row) for row in rows)])
+    while (lines := max((_lines(row, width) for row in rows), default=1)) > _MOST_LINES:
+        width *= 1.2
+    colours = [tint(item_colour(name), 0.3) for name in names]
+    column = st.column_config.MultiselectColumn(
+        label, width=int(width) + _CHIP_PIXELS, options=names, color=colours or None
+    )
+    return column, _LINE_PIXELS * lines + 3 * min(lines, 2)
+
+
+def _chip_pixels(name: str) -> float:
+    wide = sum(east_asian_width(letter) in "WF" for letter in name)
+    return _CHIP_PIXELS + sum(_CAPITAL_PIXELS if letter.isupper() else _LETTER_PIXELS for letter in name) + 7 * wide
+
+
+def _lines(chips: Sequence[float], width: float) -> int:
+    lines, used = 1, 0.0
+    for chip in chips:
+        lines, used = (lines, used + chip) if used + chip <= width + 1 else (lines + 1, chip)
+    return lines
 
 
 def show_notes(found: Itemsets) -> None:

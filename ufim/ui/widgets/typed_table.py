@@ -12,9 +12,9 @@ from ufim.ui.state import Dataset, current
 from ufim.ui.state.address import typed_key
 from ufim.ui.state.fields import THRESHOLDS, DataChoices, ExamplePage, Question
 from ufim.ui.state.tab import this_tab
-from ufim.ui.widgets.messages import plain_errors
+from ufim.ui.widgets.messages import plain_errors, with_labels
 
-HOW_TO_TYPE = "Write one transaction on each line, as in a:0.9, b:0.8. An item without a probability is certain."
+HOW_TO_TYPE = "Write one transaction on each line, as in a:0.9, b:0.8. If every item is certain, a, b will do."
 _MOST_CELLS_TO_EDIT = 150
 _MOST_CHARACTERS = 200_000
 
@@ -28,7 +28,14 @@ def read_typed(text: str) -> Database:
     try:
         return read(text.encode()) if text.strip() else Database.from_transactions([])
     except UfimError as error:
-        raise UfimError(f"{error} {HOW_TO_TYPE}") from None
+        problem = str(error).partition("\n")[0].partition(" The shapes that can be read")[0]
+        names_an_option = with_labels(problem) != problem
+        raise UfimError(f"{'This could not be read.' if names_an_option else problem} {HOW_TO_TYPE}") from None
+
+
+def typed_code(text: str) -> str:
+    """The Python that does what `read_typed` does."""
+    return f"ufim.read({text.encode()!r})" if text.strip() else "ufim.Database.from_transactions([])"
 
 
 def typed_table(page: ExamplePage) -> Dataset | None:

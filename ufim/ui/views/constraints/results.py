@@ -33,7 +33,7 @@ def results_view(data: Dataset, task: Task, focus: Constraint | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         facts(headline)
         toolbar = st.container(horizontal=True, width="content")
-    result_downloads(toolbar, found, "valid-itemsets")
+    result_downloads(toolbar, data, found, task.query.keywords())
     with st.container():
         if focus:
             _plots(task, focus, frequent)

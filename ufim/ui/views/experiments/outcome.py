@@ -6,9 +6,10 @@ import streamlit as st
 
 from ufim.experiments import Outcome
 from ufim.figures.experiments import measure_figure
+from ufim.reports.recipe import arguments, file_stem
 from ufim.ui.state import Dataset
 from ufim.ui.widgets.downloads import save_button
-from ufim.ui.widgets.equivalent_code import arguments, reading_code
+from ufim.ui.widgets.equivalent_code import show_equivalent
 from ufim.ui.widgets.page import chart
 from ufim.ui.widgets.text import Tone, say, section
 
@@ -46,9 +47,12 @@ def findings(outcome: Outcome) -> None:
 def export_controls(outcome: Outcome, data: Dataset | None, options: dict[str, Any]) -> None:
     """The experiment as Python, and its measurements as a file."""
     key = outcome.experiment.key
-    with st.popover("Python", icon=":material/code:", help="The code that runs this experiment."):
-        reading, db = (f"{reading_code(data)}\n", "db, ") if data else ("", "")
-        call = f"ufim.experiments.run({key!r}, {db}{arguments(options)})"
-        st.code(f"import ufim.experiments\n\n{reading}outcome = {call}\nprint(outcome.findings)")
+    call = f"ufim.experiments.run({key!r}, {'db, ' * bool(data)}{arguments(options)})"
+    steps = f"outcome = {call}\nprint(outcome.findings)"
+    if data:
+        show_equivalent(st, data, {}, None, f"\nimport ufim.experiments\n\n{steps}")
+    else:
+        st.popover("Python", icon=":material/code:").code(f"import ufim.experiments\n\n{steps}")
+    name = file_stem(data.name if data else "synthetic", key, options)
     help = "Every measure of every trial, plotted or not."
-    save_button("Download CSV", outcome.to_csv, f"{key}.csv", "experiment", help, icon=":material/download:")
+    save_button("Download CSV", outcome.to_csv, f"{name}.csv", "experiment", help, icon=":material/download:")

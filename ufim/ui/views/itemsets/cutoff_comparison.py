@@ -68,9 +68,10 @@ def _table(itemsets: Itemsets, expected: Floats, counts: Floats) -> None:
     if not len(itemsets):
         say("None at this cut.", "quiet")
         return
+    column, height = itemsets_column("Itemset", itemsets, 350)
     st.dataframe(
         {"Itemset": [list(names) for names in itemsets], "Expected": expected.round(3), "After the cut": counts},
-        column_config={"Itemset": itemsets_column("Itemset", itemsets, 350)},
-        height=min(178, 28 * len(itemsets) + 38),
-        row_height=28,
+        column_config={"Itemset": column},
+        height=min(178, height * len(itemsets) + 38),
+        row_height=height,
     )

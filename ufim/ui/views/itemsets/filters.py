@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import streamlit as st
 
+from ufim.analysis.association import Rules
 from ufim.model.arrays import Mask
 from ufim.model.itemsets import Itemsets
 from ufim.ui.state import Dataset, bind
@@ -16,7 +17,7 @@ class Filter:
     holding: tuple[str, ...]
     shortest: int
 
-    def passes(self, found: Itemsets) -> Mask:
+    def passes(self, found: Itemsets | Rules) -> Mask:
         long_enough = np.greater_equal(found.lengths, self.shortest)
         return long_enough & found.containing(self.holding) if self.holding else long_enough
 

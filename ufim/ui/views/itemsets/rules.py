@@ -1,8 +1,8 @@
 """The association rules of a result: a table, a scatter plot and a graph."""
 
+from dataclasses import asdict
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from ufim.analysis.association import Rules, rules
@@ -12,7 +12,7 @@ from ufim.ui.jobs import ITEMSET_LIMIT, cached, run_job
 from ufim.ui.state import Dataset, bind
 from ufim.ui.views.itemsets.filters import Filter
 from ufim.ui.widgets.downloads import result_downloads
-from ufim.ui.widgets.equivalent_code import arguments, show_equivalent
+from ufim.ui.widgets.equivalent_code import show_equivalent
 from ufim.ui.widgets.page import chart
 from ufim.ui.widgets.result_table import PAGE_ROWS, PERCENT, itemsets_column, page_picker
 from ufim.ui.widgets.text import say
@@ -44,9 +44,9 @@ def rules_view(data: Dataset, keywords: dict[str, Any], found: Itemsets, chosen:
     )
     shown = cached("rules shown", (every, chosen, order), lambda: _arranged(every, chosen, order))
     row.space("stretch")
-    python = f"found = ufim.mine(db, {arguments(keywords)})\nprint(ufim.rules(db, found, min_confidence={least}))"
-    show_equivalent(row, data, {**keywords, "min_confidence": least}, "rules", python)
-    result_downloads(row, shown, "rules")
+    flags = keywords | {"min_confidence": least, **asdict(chosen), "highest": order}
+    show_equivalent(row, data, flags, "rules")
+    result_downloads(row, data, shown, flags, "rules")
     if not len(shown):
         advice = (
             "Clear the filter."
@@ -61,8 +61,8 @@ def rules_view(data: Dataset, keywords: dict[str, Any], found: Itemsets, chosen:
 
 
 def _arranged(every: Rules, chosen: Filter, order: str) -> Rules:
-    passing: Rules = every[chosen.passes(every.itemsets)[every.places[:, 0]]]
-    return passing if order == "confidence" else passing[np.argsort(-getattr(passing, order), kind="stable")]
+    passing: Rules = every[chosen.passes(every)]
+    return passing if order == "confidence" else passing.sort(order)
 
 
 def _table(shown: Rules) -> None:
@@ -76,14 +76,17 @@ def _table(shown: Rules) -> None:
     rows = shown[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
     frame = rows.to_polars().select("antecedents", "consequents", *_MEASURES)
     frame = frame.with_columns(frame["confidence"] * 100, frame["support"] * 100)
-    sides = {
-        "antecedents": itemsets_column("If (antecedents)", rows.antecedents),
-        "consequents": itemsets_column("Then (consequents)", rows.consequents),
-    }
+    given, given_height = itemsets_column("If (antecedents)", rows.antecedents, 340)
+    then, then_height = itemsets_column("Then (consequents)", rows.consequents, 300)
+    sides, height = {"antecedents": given, "consequents": then}, max(given_height, then_height)
     measures = {
         name: st.column_config.NumberColumn(name.capitalize(), format=form, help=help)
         for name, (form, help) in _MEASURES.items()
     }
     table.dataframe(
-        frame, column_config=sides | measures, hide_index=True, row_height=30, height=min(410, 30 * len(frame) + 38)
+        frame,
+        column_config=sides | measures,
+        hide_index=True,
+        row_height=height,
+        height=min(410, height * len(frame) + 38),
     )

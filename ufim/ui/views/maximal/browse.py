@@ -29,12 +29,12 @@ _PARTS = ("Matrix", "Subsets covered", "Border", "Compression")
 
 def browser_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
     keywords = minsup_and_tau(data, toolbar)
-    show_equivalent(header_bar, data, keywords | {"maximal": True})
+    flags = keywords | {"maximal": True, "holding": data.choices.maximal.holding, "probabilities": True}
+    show_equivalent(header_bar, data, flags)
     maximal = cached_mine(data.db, keywords | {"maximal": True}, "maximal")
     show_notes(maximal)
     if not len(maximal):
         return
-    result_downloads(toolbar, maximal, "maximal-itemsets", probabilities=True)
     try:
         frequent = cached_mine(data.db, keywords, "maximal-frequent")
     except TooManyItemsets:
@@ -55,6 +55,7 @@ def browser_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
         if not len(shown):
             say("No maximal itemset holds these items, so together they are not frequent. Remove one.", "note")
             return
+        result_downloads(toolbar, data, shown, flags)
         picked = result_table(shown, "maximal", probabilities=True, height=440, widest=330)
         names = picked or shown[int(shown.lengths.argmax())]
     with right:

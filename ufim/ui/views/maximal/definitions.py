@@ -15,7 +15,7 @@ from ufim.ui.state import Dataset
 from ufim.ui.widgets.equivalent_code import show_equivalent
 from ufim.ui.widgets.min_probability import minsup_and_tau
 from ufim.ui.widgets.page import chart
-from ufim.ui.widgets.result_table import items_column
+from ufim.ui.widgets.result_table import itemsets_column
 from ufim.ui.widgets.text import facts, say, section
 
 
@@ -72,11 +72,12 @@ def _differences(compared: DefinitionComparison, tau: float) -> None:
         for row in rows
     ]
     kinds = np.where(compared.by_probability[rows], "probability", "expected support")
+    itemsets, height = itemsets_column("Itemset", names, 300)
     columns = {
-        "Itemset": items_column("Itemset", {name for each in names for name in each}, 300),
+        "Itemset": itemsets,
         "Why": st.column_config.TextColumn(
             help="Its expected support ± its standard deviation, and its probability of reaching λ, against τ."
         ),
     }
     table = {"Itemset": names, "Frequent only by": kinds, "Why": why}
-    st.dataframe(table, column_config=columns, row_height=30, height=430 if len(rows) > 13 else "content")
+    st.dataframe(table, column_config=columns, row_height=height, height=430 if len(rows) * height > 390 else "content")

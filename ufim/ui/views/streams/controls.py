@@ -11,17 +11,18 @@ from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.query import Query
 from ufim.model.words import number
+from ufim.reports.recipe import arguments
 from ufim.samples import SAMPLES
 from ufim.ui.jobs import ITEMSET_LIMIT, cached, cached_mine
 from ufim.ui.state import Dataset, bind
 from ufim.ui.state.binding import value_of
 from ufim.ui.state.fields import CONDITIONS, THRESHOLDS, StreamsChoices
-from ufim.ui.widgets.equivalent_code import arguments, show_equivalent
+from ufim.ui.widgets.equivalent_code import show_equivalent
 from ufim.ui.widgets.messages import plain_errors
 from ufim.ui.widgets.query_controls import condition_controls
 from ufim.ui.widgets.text import say
 from ufim.ui.widgets.threshold import threshold_control
-from ufim.ui.widgets.typed_table import HOW_TO_TYPE, read_typed
+from ufim.ui.widgets.typed_table import HOW_TO_TYPE, read_typed, typed_code
 from ufim.window import safe_pre_minsup
 
 _BY_SIZE, _BY_COLUMN = "size", "batch column"
@@ -215,10 +216,12 @@ def stream_notes(setup: Setup) -> list[str]:
 def show_stream_equivalent(toolbar: Any, setup: Setup, stream: Stream, query: Query, **options: Any) -> None:
     keywords = {name: value for name, value in query.keywords().items() if name != "limit"}
     options["decay"] = stream.decay
+    typed = "".join(f"batches.append({typed_code(text)})\n" for text in setup.choices.typed)
     python = (
         f"window = ufim.Window({', '.join(filter(None, [str(stream.size), arguments(options)]))})\n"
-        f"for batch in db.batches({arguments(setup.batching)}):\n"
+        f"batches = list(db.batches({arguments(setup.batching | {'window': stream.size})}))\n{typed}"
+        "for batch in batches:\n"
         f"    window.add(batch)\n    print(window.mine({arguments(keywords)}))"
     )
     batching = {"batch_size": setup.batching.get("size"), "period": setup.batching.get("period"), "window": stream.size}
-    show_equivalent(toolbar, setup.data, batching | keywords | options, "stream", python)
+    show_equivalent(toolbar, setup.data, batching | keywords | options, None if typed else "stream", python)

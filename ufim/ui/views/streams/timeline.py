@@ -8,6 +8,7 @@ import streamlit as st
 from ufim.analysis.history import History, Names, history, supports_over_time, windows_csv
 from ufim.lessons.streams.timeline import HEAT_ROWS, MOST_LINES, timeline_lesson
 from ufim.model.words import braces, counted
+from ufim.reports.recipe import file_stem
 from ufim.ui.jobs import run_job
 from ufim.ui.state import Dataset, bind
 from ufim.ui.views.streams.controls import (
@@ -41,7 +42,12 @@ def timeline_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
     show_lesson("streams", data, (past, followed), lambda _: lesson(), header_bar, on_drag=on_drag)
     with toolbar:
         help = "Every frequent itemset of every window."
-        slow_download("windows.csv", (stream, query), partial(windows_csv, stream, query), "streams", help)
+        name = file_stem(
+            data.name, "windows", {**setup.batching, "window": stream.size, **query.keywords(), "limit": None}
+        )
+        slow_download(
+            "All windows", f"{name}.csv", (stream, query), partial(windows_csv, stream, query), "streams", help
+        )
 
 
 def _followed(setup: Setup, past: History, toolbar: Any) -> tuple[Names, ...]:

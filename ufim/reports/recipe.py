@@ -1,0 +1,98 @@
+"""How to get a result again: as Python, as a shell command, and as a file name."""
+
+import re
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from ufim.model.errors import as_flags
+from ufim.model.query import Query
+
+AFTER_MINING = {"holding": (), "shortest": 1, "probabilities": False, "min_confidence": None, "highest": "confidence"}
+"""The flags that are no keywords of `ufim.mine`, with their defaults."""
+_DEFAULTS = {each.name: each.default for each in fields(Query)} | {"algorithm": "auto", "where": ""} | AFTER_MINING
+_LONGEST_NAME = 110
+
+
+@dataclass(frozen=True)
+class Recipe:
+    source: Mapping[str, Any] | None
+    """The arguments of `ufim.read`, with the file or files as `path`. None for data that was made in Python."""
+    flags: Mapping[str, Any]
+    """Those of `ufim COMMAND`, spelled as keywords."""
+    command: str | None = "mine"
+    """None if the shell cannot give this result."""
+    steps: str | None = None
+    """The Python that follows the reading, if it is not that of `mine` or `rules`."""
+
+    def python(self) -> str:
+        if self.source is None:
+            reading = "# db is the database that was mined."
+        else:
+            options = {name: value for name, value in self.source.items() if name != "path" and value is not None}
+            listed = [repr(self.source["path"]), *(f"{name}={value!r}" for name, value in options.items())]
+            reading = f"db = ufim.read({', '.join(listed)})"
+        return f"import ufim\n\n{reading}\n{self.steps or self._mining_steps()}"
+
+    def shell(self) -> str | None:
+        """Several files are mined as the folder that holds them."""
+        if self.source is None or self.command is None:
+            return None
+        options = {name: value for name, value in self.source.items() if value is not None}
+        path = options.pop("path")
+        file = "FOLDER" if isinstance(path, list) else f"./{path}" if path.startswith("-") else path
+        command = shlex.join(["ufim", self.command, file, *as_flags(options), *as_flags(given(self.flags))])
+        return "# FOLDER holds these files and no others.\n" * isinstance(path, list) + command
+
+    def _mining_steps(self) -> str:
+        flags = given(self.flags)
+        question = {name: value for name, value in flags.items() if name not in AFTER_MINING}
+        lines, result = [f"found = ufim.mine(db, {arguments(question)})"], "found"
+        if self.command == "rules":
+            least = f", min_confidence={flags['min_confidence']}" if "min_confidence" in flags else ""
+            lines.append(f"rules = ufim.rules(db, found{least})")
+            result = "rules"
+        if "holding" in flags:
+            lines.append(f"{result} = {result}[{result}.containing({list(flags['holding'])!r})]")
+        if "shortest" in flags:
+            lines.append(f"{result} = {result}[{result}.lengths >= {flags['shortest']}]")
+        if "highest" in flags:
+            lines.append(f"{result} = {result}.sort({flags['highest']!r})")
+        table = ".to_polars(probabilities=True)" * ("probabilities" in flags)
+        return "\n".join([*lines, f"print({result}{table})"])
+
+
+def given(flags: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that differ from their defaults, with 30.0 as 30."""
+    return {
+        name: int(value) if isinstance(value, float) and value.is_integer() else value
+        for name, value in flags.items()
+        if value not in (None, [], ()) and value != _DEFAULTS.get(name)
+    }
+
+
+def arguments(keywords: Mapping[str, Any]) -> str:
+    """
+    >>> arguments({"min_count": 1.5, "maximal": False, "include": ["a"]})
+    "min_count=1.5, include=['a']"
+    """
+    return ", ".join(f"{name}={value!r}" for name, value in given(keywords).items())
+
+
+def file_stem(title: str, what: str = "", flags: Mapping[str, Any] | None = None) -> str:
+    """A file's name without its extension, after its data and its question. It is safe on every system.
+
+    >>> file_stem("Birds 2024.csv.gz", "itemsets", {"min_count": 30.0, "maximal": True, "where": "avg(mass) <= 20"})
+    'Birds-2024_itemsets_min-count-30_maximal_where-avg-mass-le-20'
+    """
+    parts = [re.sub(r"(\.[A-Za-z]\w{1,6})+(?= |$)", "", title)[:50], what]
+    for name, value in given(flags or {}).items():
+        parts.append(name if value is True else f"{name} {value}")
+    signs = {"<=": " le ", ">=": " ge ", "<": " lt ", ">": " gt ", "!=": " ne "}
+    spelled = (re.sub(r"[<>!]=|[<>]", lambda sign: signs[sign[0]], part) for part in parts)
+    words = (
+        re.sub(r"(?:[^\w.]|_)+", "-", re.sub(r"(?<![\w.])-(?=\d)", " minus ", part)).strip("-.") for part in spelled
+    )
+    # A name is limited in bytes, not in letters.
+    return "_".join(filter(None, words)).encode()[:_LONGEST_NAME].decode(errors="ignore").rstrip("-_.") or "data"
