@@ -54,7 +54,7 @@ def read(
     if not is_archive(source):
         db = read_contents(load_all(files_of(source, attributes), given, progress), given, progress)
     elif given.keywords():
-        raise UfimError(f'"{source}" is a workspace, whose data has been read already. Leave out the reading options.')
+        raise UfimError("The data of a workspace has been read already. Leave out the reading options.")
     else:
         from ufim.formats import workspace
 
