@@ -11,7 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ufim.analysis.association import Rules, rules
+    from ufim.analysis.chance import significance
+    from ufim.analysis.counting import supports, weak_share
     from ufim.analysis.explanation import Explanation, explain
+    from ufim.analysis.groups import GroupShares, compare
+    from ufim.analysis.summary import summarise
     from ufim.formats import read
     from ufim.formats.workspace import Workspace, load, save
     from ufim.mining import mine
@@ -25,11 +29,13 @@ if TYPE_CHECKING:
 __all__ = [
     "Database",
     "Explanation",
+    "GroupShares",
     "Itemsets",
     "Rules",
     "UfimError",
     "Window",
     "Workspace",
+    "compare",
     "explain",
     "generate",
     "load",
@@ -38,6 +44,10 @@ __all__ = [
     "read",
     "rules",
     "save",
+    "significance",
+    "summarise",
+    "supports",
+    "weak_share",
 ]
 
 # Names load on first use, so that `ufim --help` imports no NumPy.
@@ -50,6 +60,12 @@ _HOMES = {
     "Rules": "ufim.analysis.association",
     "explain": "ufim.analysis.explanation",
     "rules": "ufim.analysis.association",
+    "compare": "ufim.analysis.groups",
+    "GroupShares": "ufim.analysis.groups",
+    "significance": "ufim.analysis.chance",
+    "summarise": "ufim.analysis.summary",
+    "supports": "ufim.analysis.counting",
+    "weak_share": "ufim.analysis.counting",
     "mine": "ufim.mining",
     "mine_folder": "ufim.partitions",
     "generate": "ufim.synthetic",

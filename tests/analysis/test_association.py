@@ -29,6 +29,41 @@ def test_rules_of_any_result_match_the_oracle(data, rows, min_confidence, maxima
     assert (np.diff(made.confidence) < 1e-8).all()
 
 
+@given(
+    strategies.transactions,
+    st.booleans(),
+    st.integers(1, 6),
+    st.sampled_from([None, 1, 1.5]),
+    st.sampled_from([None, -1, 0, 0.1]),
+)
+def test_the_options_keep_the_rules_that_meet_them(rows, maximal, allowed, min_lift, min_improvement):
+    db = ufim.Database.from_transactions(rows)
+    found, consequent = ufim.mine(db, min_count=0.2, maximal=maximal)[-12:], db.items[:allowed]
+
+    def confidence(left, right):
+        return sum(oracle.chances(rows, left + right)) / (sum(oracle.chances(rows, left)) if left else len(rows))
+
+    expected = {}
+    for left, right in ufim.rules(db, found, min_confidence=0.25):
+        own = confidence(left, right)
+        gain = own - max(confidence(part, right) for size in range(len(left)) for part in combinations(left, size))
+        is_lifted = own >= oracle.exact(min_lift or 0) * confidence((), right)
+        if set(right) <= set(consequent) and is_lifted and (min_improvement is None or gain >= min_improvement - 1e-9):
+            expected[left, right] = pytest.approx(float(gain), abs=1e-9)
+    options = {"consequent": consequent, "min_lift": min_lift, "min_improvement": min_improvement}
+    made = ufim.rules(db, found, min_confidence=0.25, **options)
+    assert sorted(made) == sorted(expected)
+    if min_improvement is not None:
+        assert dict(zip(made, made.to_polars()["improvement"], strict=True)) == expected
+
+
+def test_rules_that_an_option_drops_do_not_count_towards_the_limit():
+    db = ufim.Database.from_transactions([range(60), []])
+    found = ufim.mine(db, min_count=1, maximal=True)
+    assert len(ufim.rules(db, found, consequent=[7, 8], limit=3)) == 3
+    assert not len(ufim.rules(db, found, consequent=7, min_improvement=0.01))
+
+
 def test_certain_data_gives_mlxtends_itemsets_and_rules():
     wide = pd.DataFrame(np.random.default_rng(1).random((97, 7)) < 0.6, columns=list("abcdefg"))
     wide["g"] |= wide["a"]

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from ufim.analysis.p_values import q_values, upper_tail
+from ufim.analysis.p_values import q_values
 from ufim.analysis.shares import Sums, difference_p_values
+from ufim.model.pearson import upper_tail
 
 
 def sums(chances):

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
+from ufim.analysis.counting import exact_supports
 from ufim.model.arrays import Floats, Ids, Ints, Mask
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
-from ufim.model.query import DEFAULT_LIMIT
+from ufim.model.query import DEFAULT_LIMIT, names_in
 from ufim.model.tolerances import least_reaching, support_rank
 from ufim.model.words import counted
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 _PREVIEW_ROWS = 10
+_SAME_CONFIDENCE = 1e-9
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -143,12 +145,21 @@ def rules(
     found: Itemsets,
     *,
     min_confidence: float = 0.6,
+    consequent: Iterable[str] | None = None,
+    min_lift: float | None = None,
+    min_improvement: float | None = None,
     limit: int = DEFAULT_LIMIT,
     progress: Progress = silent,
 ) -> Rules:
     """Every way to split an itemset into "if these, then those" with at least this confidence.
 
     Subsets that the result lacks, as a constrained or a maximal one may, are counted in the data.
+
+    Args:
+        consequent: The only items that may stand on the right.
+        min_lift: How many times likelier, at least, the left side must make the right.
+        min_improvement: By how much, at least, the confidence must exceed that of every rule that has the same right
+            side and only part of the left, or none of it. Adds the column `improvement`.
 
     >>> import ufim
     >>> db = Database.from_transactions([{"a": 1, "b": 0.8}, {"a": 1}])
@@ -161,16 +172,28 @@ def rules(
         raise UfimError(f"min_confidence is a share from 0 to 1, not {min_confidence!r}.")
     if not isinstance(limit, Integral) or limit < 1:
         raise UfimError(f"limit must be a whole number of 1 or more, not {limit!r}.")
-    from ufim.engine import supports
-    from ufim.engine.rules import split, too_many_rules
+    if min_lift is not None and not (isinstance(min_lift, Real) and 0 <= min_lift < np.inf):
+        raise UfimError(f"min_lift is a number of 0 or more, not {min_lift!r}.")
+    if min_improvement is not None and not (isinstance(min_improvement, Real) and -1 <= min_improvement <= 1):
+        raise UfimError(f"min_improvement is a difference of confidences, from -1 to 1, not {min_improvement!r}.")
+    from ufim.engine.rules import Demands, split, too_many_rules
 
-    exact = db is found.task.db and not found.approximate
-    exact_supports = found.expected_support if exact else supports(db, found, progress)
-    found, least = Itemsets(found.task, found.offsets, found.item_ids, exact_supports), least_reaching(min_confidence)
-    if _fewest_rules(db, found, least) > limit:
+    allowed = found.task.db.ids_of(names_in(consequent))
+    demands = Demands(
+        float(least_reaching(min_confidence)),
+        np.isin(np.arange(len(found.items)), allowed) | (not allowed),
+        float(least_reaching(min_lift or 0)),
+        -np.inf if min_improvement is None else float(min_improvement) - _SAME_CONFIDENCE,
+        float(db.total_weight or 1),
+    )
+    found = Itemsets(found.task, found.offsets, found.item_ids, exact_supports(db, found, progress))
+    is_plain = not allowed and not min_lift and min_improvement is None
+    if is_plain and _fewest_rules(db, found, demands.confidence) > limit:
         raise too_many_rules(limit)
-    itemsets, places = split(db, found, float(least), int(limit), progress)
-    made = Rules(itemsets, places, db.total_weight or 1)
+    itemsets, places, improvements = split(db, found, demands, int(limit), progress)
+    made = Rules(
+        itemsets, places, demands.transactions, {} if min_improvement is None else {"improvement": improvements}
+    )
     return made[_descending_order(made.confidence)]
 
 

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ufim.analysis.p_values import upper_tail
 from ufim.model.arrays import Floats
+from ufim.model.pearson import ROUNDING, upper_tail
 
 
 class Sums(NamedTuple):
@@ -34,7 +34,7 @@ def difference_p_values(group: Sums, other: Sums, design_effect: Any = 1.0) -> F
     n, total, squares, cubes = (np.add(ours, theirs, dtype=float) for ours, theirs in zip(group, other, strict=True))
     with np.errstate(divide="ignore", invalid="ignore"):
         mean, part = total / n, group.transactions / n
-        spread = np.where(squares - total * mean > 1e-12 * squares, squares - total * mean, 0)
+        spread = np.where(squares - total * mean > ROUNDING * squares, squares - total * mean, 0)
         lean = cubes - 3 * mean * squares + 2 * total * mean**2
         variance = np.where(n > 1, n * part * (1 - part) * spread / (n - 1), 0)
         third = np.where(n > 2, n**2 * part * (1 - part) * (1 - 2 * part) * lean / ((n - 1) * (n - 2)), 0)

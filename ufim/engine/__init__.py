@@ -3,10 +3,15 @@
 import subprocess
 import sys
 
+import numpy as np
+
 from ufim.engine import tiers
+from ufim.engine.cover import greedy_cover
 from ufim.engine.decode_results import in_order
+from ufim.engine.groups import chance_matrix, group_sums
+from ufim.engine.independence import against_chance
 from ufim.engine.root import support_bounds
-from ufim.engine.rules import split
+from ufim.engine.rules import Demands, split
 from ufim.engine.search import search
 from ufim.engine.supports import Chances, chances, occurrences, probabilities, probabilities_from, supports
 from ufim.model.database import Database
@@ -16,7 +21,11 @@ from ufim.model.task import Task
 
 __all__ = [
     "Chances",
+    "against_chance",
+    "chance_matrix",
     "chances",
+    "greedy_cover",
+    "group_sums",
     "in_order",
     "occurrences",
     "probabilities",
@@ -32,9 +41,11 @@ __all__ = [
 
 def warm_up() -> None:
     """Compile the kernels, or load them from the cache, so that no later call waits for them."""
-    db = Database.from_transactions([{"a": 0.5, "b": 0.5}])
+    db = Database.from_transactions([{"a": 0.5, "b": 0.5}, {}])
     with tiers.forced(interpreted=False):
-        split(db, search(Task(db, Query(min_count=0.1, maximal=True, min_len=2))), 0.5, 10, silent)
+        found = search(Task(db, Query(min_count=0.1, maximal=True, min_len=2)))
+        split(db, found, Demands(0.5, np.ones(2, bool), 0.0, -np.inf, 2.0), 10, silent)
+        against_chance(db, found, np.zeros(2, np.int64), np.arange(2), silent)
 
 
 def warm_up_server() -> None:

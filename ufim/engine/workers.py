@@ -28,7 +28,7 @@ class WorkerPool:
             from ufim.engine import native
 
             self.size, self._is_compiling = native.thread_count(), native.is_compiling
-        self._progress, self._is_interpreted = progress, is_interpreted
+        self.report, self._is_interpreted = progress, is_interpreted
         self._threads = ThreadPoolExecutor(self.size, "ufim-engine")
 
     def __enter__(self) -> Self:
@@ -53,7 +53,7 @@ class WorkerPool:
                 if future.done():
                     future.result()
             share, text = (1 - len(pending) / len(futures), doing) if isinstance(doing, str) else doing()
-            self._progress(share, _COMPILING if self._is_compiling() else text)
+            self.report(share, _COMPILING if self._is_compiling() else text)
         return [future.result() for future in futures]
 
     def run(self, work: Callable[[], Result], doing: str) -> Result:

@@ -116,7 +116,7 @@ class Itemsets:
 
     def transform(self, db: Database, progress: Progress = silent) -> csr_array:
         """Features for a model: a sparse matrix of each itemset's chance (a column) in each transaction (a row)."""
-        from ufim.analysis.supports import features
+        from ufim.analysis.counting import features
 
         return features(db, self, progress)
 
