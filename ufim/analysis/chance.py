@@ -46,7 +46,7 @@ def significance(
     is_tested = (result.lengths >= 2) & (result.lengths <= LONGEST_TESTED)
     tested = result.take(is_tested)
     chance, p_value, variance = against_chance(
-        result.task.db, tested, strata.codes, clusters and clusters.codes, progress
+        result.task.db, tested, strata.codes, clusters.codes if clusters else None, progress
     )
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         lift = tested.expected_support / chance

@@ -53,7 +53,7 @@ def compare(
             f"{counted(len(result), 'itemset')} in {count:,} groups make more than {DEFAULT_LIMIT:,} rows. "
             "Compare fewer itemsets, or by a column of fewer values."
         )
-    blocks, answers = _Blocks(groups.codes, clusters and clusters.codes), np.zeros((5, len(result), count))
+    blocks, answers = _Blocks(groups.codes, clusters.codes if clusters else None), np.zeros((5, len(result), count))
 
     def take(positions: Ints, sums: Floats) -> None:
         answers[:, positions] = blocks.measure(sums)

@@ -16,9 +16,8 @@ def q_values(p_values: Floats, hypotheses: Any = None) -> Floats:
     >>> q_values(np.array([0.01, 0.04])).tolist(), q_values(np.array([0.01, 0.04]), 10).tolist()
     ([0.02, 0.04], [0.1, 0.2])
     """
-    from scipy.stats import false_discovery_control
-
-    if not len(p_values):
-        return p_values
-    scale = 1 if hypotheses is None else hypotheses / len(p_values)
-    return np.maximum(p_values, false_discovery_control(np.minimum(1, p_values * scale)))
+    # scipy.stats has this too, but importing it would add a second to every command.
+    scaled = p_values * (len(p_values) if hypotheses is None else hypotheses)
+    order, q = np.argsort(scaled), np.empty(len(p_values))
+    q[order] = np.minimum.accumulate((scaled[order] / np.arange(1, len(order) + 1))[::-1])[::-1]
+    return q.clip(p_values, 1)

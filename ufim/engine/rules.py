@@ -68,7 +68,7 @@ def _split(pool: WorkerPool, db: Database, found: Itemsets, demands: Demands, li
     spare = 0
     while True:
         table, moved = _new_table(known, keys, spare, longest), np.empty((3, longest + 1, 3), np.int64)
-        arguments = table, len(found), demands, *moved, rules, improvements, pool.stop
+        arguments = table, len(found), demands, moved[0], moved[1], moved[2], rules, improvements, pool.stop
         [(count, missed)] = pool.map(lambda each: _split_all(*each), [arguments], "Finding rules")
         if count > limit or len(known.item_ids) > _MAX_SUBSET_CELLS:
             raise too_many_rules(limit)

@@ -31,7 +31,7 @@ class Rows(NamedTuple):
     @classmethod
     def of(cls, db: Database, groups: Ints | None = None) -> Self:
         groups = np.zeros(len(db), np.int64) if groups is None else groups
-        cells = (np.require(each, requirements="CW") for each in (db.offsets, db.item_ids, db.probabilities))
+        cells = (np.require(each, requirements=["C", "W"]) for each in (db.offsets, db.item_ids, db.probabilities))
         return cls._make([*cells, np.argsort(groups, kind="stable"), offsets_of(np.bincount(groups))])
 
     @property
