@@ -1,18 +1,18 @@
 """What uncertain data is, on a table small enough to list its possible worlds."""
 
-from typing import Any
-
 import streamlit as st
 
 from ufim.analysis.worlds import possible_worlds
 from ufim.figures.worlds import worlds_figure
 from ufim.model.database import Database
 from ufim.model.words import braces, counted, number
+from ufim.ui.state import bind, current
 from ufim.ui.widgets.page import chart, header
+from ufim.ui.widgets.probability_grid import probability_grid
 from ufim.ui.widgets.text import say, section
 
 CARS = ["Car 1", "Car 2", "Car 3"]
-FAULTS = {"worn tyres": [0.9, 0.5, 0.0], "oil leak": [0.8, 1.0, 0.4]}
+FAULTS = {"worn tyres": "tyres", "oil leak": "oil"}  # each with its field of the state
 DOORS = {
     "data": "Upload a file, paste, pick a sample or generate data.",
     "itemsets": "Find, inspect and export itemsets and rules.",
@@ -30,24 +30,13 @@ with left:
     section("1 · Uncertain data")
     say(
         "A mechanic is not sure what is wrong with three cars. Each car is a transaction, each fault an item, and each "
-        "cell the probability that the item is really there. Double-click a cell to change it."
+        "cell the probability that the item is really there. Change any of them."
     )
-    chance = st.column_config.NumberColumn(min_value=0.0, max_value=1.0, step=0.01, format="%g")
-    table: dict[str, Any] = st.data_editor(
-        {"transaction": CARS, **FAULTS},
-        column_config=dict.fromkeys(FAULTS, chance),
-        disabled=["transaction"],
-        key="start-table",
-    )
-    rows = [{fault: table[fault][row] or 0 for fault in FAULTS} for row in range(len(CARS))]
+    page = current().start
+    rows = probability_grid(page, CARS, FAULTS)
     db = Database.from_transactions(rows)
-    itemsets = [tuple(FAULTS), *((fault,) for fault in FAULTS)]
-    itemset = st.selectbox(
-        "Itemset",
-        itemsets,
-        format_func=braces,
-        help="An itemset is a set of items. Its support is the number of transactions that hold all of them.",
-    )
+    itemsets = {braces(names): names for names in (tuple(FAULTS), *((fault,) for fault in FAULTS))}
+    itemset = itemsets[st.selectbox("Itemset: a set of items", itemsets, **bind(page, "itemset", among=itemsets))]
     _, chances, supports = possible_worlds(db, itemset)
 
 with right:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ufim.model.errors import UfimError
     from ufim.model.itemsets import Itemsets
     from ufim.partitions import mine_folder
+    from ufim.reports.document import report
     from ufim.synthetic import generate
     from ufim.window import Window
 
@@ -42,6 +43,7 @@ __all__ = [
     "mine",
     "mine_folder",
     "read",
+    "report",
     "rules",
     "save",
     "significance",
@@ -73,6 +75,7 @@ _HOMES = {
     "Workspace": "ufim.formats.workspace",
     "load": "ufim.formats.workspace",
     "save": "ufim.formats.workspace",
+    "report": "ufim.reports.document",
 }
 
 

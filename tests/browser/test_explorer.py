@@ -77,19 +77,26 @@ def test_a_link_opens_any_page_on_a_working_example(visit, path):
 def test_the_start_page_reaches_one_expected_support_in_two_ways(visit):
     page = visit()
     expect(page.locator(".ufim-box").filter(has_text="= 1.22")).to_have_count(2)
-    edit_first_row(page, 0.3)
+    fill(page, "Car 1: oil leak", "0,3")
     expect(page.locator(".ufim-box").filter(has_text="= 0.77")).to_have_count(2)
     choose(page, "Itemset", "{oil leak}")
     expect(page.locator(".ufim-box").filter(has_text="= 1.7")).to_have_count(2)
+    fill(page, "Car 1: oil leak", 1.5)
+    expect(page.get_by_text("A probability is a number from 0 to 1")).to_be_visible()
+    for cell in ("Car 3: worn tyres", "Car 2: oil leak"):
+        fill(page, cell, 0.125)
+    choose(go_to(go_to(page, "Data"), "Start"), "Itemset", "{worn tyres, oil leak}")
+    expect(page.locator(".ufim-box").filter(has_text="0.9 × 0.3 + 0.5 × 0.125 + 0.125 × 0.4")).to_be_visible()
+    expect(page.locator(".xtick").filter(has_text="support 3")).to_be_visible()
 
 
 def test_cells_and_attributes_can_be_edited(visit):
     page = press(paste(visit("data"), "a:0.9 b:0.8"), "Transactions", "tab")
     press(edit_first_row(page, 0.25), "Apply changes")
-    assert download(page, "data.csv").splitlines()[1:] == [b"1,a,0.25", b"1,b,0.8"]
+    assert download(page, "download Transactions").splitlines()[1:] == [b"1,a,0.25", b"1,b,0.8"]
     fill(press(page, "Attributes", "tab"), "New attribute", "price")
     press(edit_first_row(page, 12.5), "Apply changes")
-    assert download(page, "attributes.csv").splitlines() == [b"\xef\xbb\xbfitem,price", b"a,12.5", b"b,"]
+    assert download(page, "download Attributes").splitlines() == [b"\xef\xbb\xbfitem,price", b"a,12.5", b"b,"]
 
 
 def test_from_upload_to_download(visit, tmp_path):
@@ -223,11 +230,11 @@ def test_a_limit_refuses_and_the_page_lives_on(visit):
 
 
 def test_an_experiment_can_be_cancelled_and_run_again(visit):
-    page = visit()
-    page.get_by_test_id("stTopNavLink").filter(has_text="Experiments").click()
+    page = visit("experiments")
+    page.get_by_role("button", name="Run it").click()
     press(page, "Cancel")
     expect(page.locator(".ufim-note")).to_contain_text("Cancelled")
-    fill(page, "Transactions", 100)
+    press(fill(page, "Transactions", 100), "Run it")
     expect(page.locator(".ufim-box")).to_have_count(2)
     assert len(download(page, "Download CSV").splitlines()) == 11
 
@@ -237,7 +244,7 @@ def test_a_downloaded_csv_opens_rightly_in_a_spreadsheet_and_reads_back(visit):
     table = "transaction,item,probability\n" + "".join(f"{n},café,0.9\n{n},a;=1+1;,0.8\n" for n in range(3))
     page = upload(visit("data"), "names.csv", table.encode())
     expect(page.locator(".ufim-facts")).to_contain_text("3 transactions")
-    data = download(page, "data.csv")
+    data = download(page, "download Transactions")
     found = download(press(go_to(page, "Itemsets"), "Download"), "CSV")
     assert list(ufim.read(data)) == rows
     for saved in (data, found):

@@ -50,7 +50,7 @@ def test_typed_batches_and_other_windows(visit):
     expect(page.locator(".scene:last-child aside")).to_contain_text("{<b>z</b>, a}")
     press(page, "Remove the last typed batch")
     keys(page, "Escape")
-    rows = list(csv.DictReader(io.StringIO(download(press(page, "windows.csv"), "Save").decode("utf-8-sig"))))
+    rows = list(csv.DictReader(io.StringIO(download(press(page, "All windows"), "Save the file").decode("utf-8-sig"))))
     assert [sum(row["batch"] == batch for row in rows) for batch in "123"] == [6, 11, 7]
     press(page, "Batches of 3, window of 2").get_by_text("Never forget").click()
     settle(page).get_by_role("slider", name="Decay").press("ArrowLeft")

@@ -75,3 +75,13 @@ def test_raising_in_progress_cancels(db):
 def test_mistakes_are_plain(mistake):
     with pytest.raises(ufim.UfimError):
         run(**{"key": "thesis-6.1", **mistake})
+
+
+@pytest.mark.parametrize("key", EXPERIMENTS)
+def test_nothing_is_judged_where_nothing_was_found(key):
+    db = ufim.Database.from_transactions(
+        [{"a": 0.01, "b": 0.01}, {"c": 0.01}, {"d": 0.01}, {"e": 0.01}, {"f": 0.01}] * 4
+    )
+    outcome = run(key, db, min_support=1)
+    assert {each.verdict for each in outcome.findings} == {"not measured"}
+    assert not any(row.get("precision", 0) == 1 or row.get("recall", 0) == 1 for row in outcome.rows)

@@ -34,6 +34,7 @@ def page(monkeypatch):
     monkeypatch.setattr(browsers, "_browsers", {})
     monkeypatch.setattr(sessions, "browser_of", lambda cookie: this_browser())
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    monkeypatch.setattr("streamlit.page_link", lambda *given, **named: None)
     silent = type("Events", (), {"dragged": None})
     monkeypatch.setattr("streamlit.components.v2.component", lambda *given, **named: lambda **data: silent)
 

@@ -39,6 +39,8 @@ class Rules:
     transactions: float
     extra: Mapping[str, Floats] = field(default_factory=dict)
     """Further columns."""
+    asked: Mapping[str, Any] = field(default_factory=dict)
+    """The keywords of `rules` that gave them, and the algorithm that found their itemsets."""
 
     def __len__(self) -> int:
         return len(self.places)
@@ -186,13 +188,15 @@ def rules(
         -np.inf if min_improvement is None else float(min_improvement) - _SAME_CONFIDENCE,
         float(db.total_weight or 1),
     )
+    asked: dict[str, Any] = {"min_confidence": min_confidence, "min_lift": min_lift, "min_improvement": min_improvement}
+    asked |= {"consequent": list(names_in(consequent)), "algorithm": found.algorithm}
     found = Itemsets(found.task, found.offsets, found.item_ids, exact_supports(db, found, progress))
     is_plain = not allowed and not min_lift and min_improvement is None
     if is_plain and _fewest_rules(db, found, demands.confidence) > limit:
         raise too_many_rules(limit)
     itemsets, places, improvements = split(db, found, demands, int(limit), progress)
     made = Rules(
-        itemsets, places, demands.transactions, {} if min_improvement is None else {"improvement": improvements}
+        itemsets, places, demands.transactions, {} if min_improvement is None else {"improvement": improvements}, asked
     )
     return made[_descending_order(made.confidence)]
 

@@ -9,7 +9,8 @@ import typer
 from ufim.cli.generate import generate
 from ufim.cli.messages import say, with_flags
 from ufim.cli.mine import explain, mine, rules
-from ufim.cli.options import spread
+from ufim.cli.open import open_file
+from ufim.cli.options import NoBrowser, Port, spread
 from ufim.cli.stream import stream
 from ufim.model.errors import UfimError, WithChoices, as_flags
 
@@ -24,14 +25,15 @@ app = typer.Typer(
 )
 for command in COMMANDS.values():
     app.command()(spread(command))
+app.command("open")(spread(open_file))
 
 
 @app.callback(invoke_without_command=True)
 def explore(
     context: typer.Context,
-    port: Annotated[int | None, typer.Option(metavar="N", help="By default, the first free one from 8501.")] = None,
+    port: Port = None,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    no_browser: NoBrowser = False,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Frequent itemsets in uncertain data. Without a command, this opens the explorer."""

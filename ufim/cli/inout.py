@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Collection
+from dataclasses import asdict
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -32,18 +33,22 @@ def load(file: str, reading: Reading, report: Reporter) -> "Database":
     return db
 
 
-def chosen_format(output: Output, inputs: Collection[str | None], allowed: Collection[str] = ()) -> str:
+def chosen_format(
+    output: Output, inputs: Collection[str | None], allowed: Collection[str] = (), *, reports: bool = False
+) -> str:
     """The output format. What is wrong with the destination is said now, before any long work."""
     from ufim.formats import FORMATS, format_of
 
     if output.output not in (None, "-"):
         check_destination(path := str(output.output), inputs)
-        format = output.to or format_of(path)
+        format = output.to or ("html" if path.lower().endswith((".html", ".htm")) else format_of(path))
     else:
         format = output.to or ("table" if sys.stdout.isatty() else "csv")
+        if format.lower() == "html" and sys.stdout.isatty():
+            raise UfimError("A report is for a browser. Write it to a file with -o.")
         if format.lower() == "parquet" and sys.stdout.isatty():
             raise UfimError("Parquet is not text. Write it to a file with -o.")
-    allowed = allowed or ["table", *FORMATS]
+    allowed = allowed or ["table", *FORMATS, *["html"] * reports]
     if format.lower() not in allowed:
         raise UfimError(f'This command cannot write "{format}". --to takes {", ".join(allowed)}.')
     return format.lower()
@@ -73,6 +78,16 @@ def deliver(result: Any, format: str, output: Output, **options: Any) -> None:
         emit(to_bytes(result, format, **options), output)
     else:
         emit(table(result, None if output.to else ROWS_ON_A_TERMINAL, **options).encode(), output)
+
+
+def deliver_report(
+    result: Any, command: str, file: str, reading: Reading, flags: dict[str, Any], output: Output
+) -> None:
+    from ufim.reports.document import report_html, without_folders
+    from ufim.reports.recipe import Recipe
+
+    source = None if file == "-" else without_folders({"path": file, **asdict(reading)})
+    emit(report_html(result, Recipe(source, flags, command)).encode(), output)
 
 
 def emit(data: bytes, output: Output) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import ufim
-from ufim.cli.inout import chosen_format, deliver, emit, load
+from ufim.cli.inout import chosen_format, deliver, deliver_report, emit, load
 from ufim.cli.messages import Reporter
 from ufim.cli.options import Algorithm, File, Output, Question, Reading, Shown, share_option, text_option
 from ufim.model.errors import UfimError
@@ -34,7 +34,7 @@ def mine(
     from ufim.formats.folders import is_several
 
     report, keywords = Reporter(output.quiet), _checked(question)
-    format = chosen_format(output, reading.inputs(file))
+    format = chosen_format(output, reading.inputs(file), reports=True)
     if probabilities and question.min_probability is None:
         raise UfimError("--probabilities needs --min-probability.")
     if is_several(file):
@@ -48,7 +48,11 @@ def mine(
     found = shown.of(found)
     summary = f"{counted(len(found), 'itemset')} by {found.algorithm}{' (approximate)' * found.approximate}."
     report.tell([summary, *found.notes])
-    deliver(found, format, output, probabilities=probabilities)
+    if format == "html":
+        flags = keywords | asdict(shown) | {"algorithm": algorithm, "probabilities": probabilities}
+        deliver_report(found, "mine", file, reading, flags, output)
+    else:
+        deliver(found, format, output, probabilities=probabilities)
 
 
 def rules(
@@ -67,14 +71,18 @@ def rules(
     Mines as `ufim mine` does, and splits each itemset into rules. The measures are ratios of expected supports.
     """
     report, keywords = Reporter(output.quiet), _checked(question)
-    format = chosen_format(output, reading.inputs(file))
+    format = chosen_format(output, reading.inputs(file), reports=True)
     db = load(file, reading, report)
     found = ufim.mine(db, algorithm=algorithm, progress=report, **keywords)
     given: dict[str, Any] = {"min_confidence": min_confidence, "limit": question.limit}
     made = ufim.rules(db, found, progress=report, **{name: value for name, value in given.items() if value is not None})
     made = shown.of(made.sort(highest) if highest else made)
     report.tell([f"{counted(len(made), 'rule')} from {counted(len(found), 'itemset')}.", *found.notes])
-    deliver(made, format, output)
+    if format == "html":
+        flags = {**keywords, **made.asked, **asdict(shown), "highest": highest}
+        deliver_report(made, "rules", file, reading, flags, output)
+    else:
+        deliver(made, format, output)
 
 
 def explain(

@@ -112,7 +112,7 @@ class Reading:
 @dataclass(frozen=True)
 class Output:
     to: Annotated[
-        str | None, text_option("FORMAT", "table (on a terminal), csv (in a pipe), json, parquet or spmf.")
+        str | None, text_option("FORMAT", "table (on a terminal), csv (in a pipe), json, parquet, spmf or html.")
     ] = None
     output: Annotated[str | None, text_option("FILE", "Write here, in the extension's format.", "--output", "-o")] = (
         None
@@ -124,6 +124,8 @@ File = Annotated[
     str,
     typer.Argument(metavar="FILE", help="The transactions: a file, a folder, a quoted glob, or - for standard input."),
 ]
+Port = Annotated[int | None, Option(metavar="N", help="By default, the first free one from 8501.")]
+NoBrowser = Annotated[bool, Option("--no-browser", help="Only print the address.")]
 Algorithm = Annotated[str, Option(metavar="NAME", help="auto for the engine, or uf-growth, pmfim and so on.")]
 
 

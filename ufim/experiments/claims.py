@@ -27,7 +27,7 @@ Test = Callable[[Floats, Curves], tuple[Sequence[bool], str]]
 class Finding:
     claim: str
     verdict: str
-    """`agrees`, `partly agrees` or `disagrees`."""
+    """`agrees`, `partly agrees` or `disagrees`; or `not measured`, if too little was found to tell."""
     evidence: str
 
 
@@ -38,10 +38,22 @@ class Claim:
     test: Test
 
     def evaluate(self, axis: Floats, curves: Curves) -> Finding:
-        with np.errstate(divide="ignore", invalid="ignore"):
-            cases, figures = self.test(axis, curves)
+        """Points at which the measure is undefined, such as the precision of no itemsets, are left out."""
+        defined = np.isfinite(list(curves.values())).all(axis=0)
+        if defined.sum() < min(2, len(axis)):
+            return self.not_measured()
+        try:
+            with np.errstate(divide="raise", invalid="raise"):
+                cases, figures = self.test(axis[defined], {name: values[defined] for name, values in curves.items()})
+        except FloatingPointError:  # a ratio to a measure of 0
+            return self.not_measured()
+        if not defined.all():
+            figures += f", at the {defined.sum()} of {len(axis)} points where anything was found"
         verdict = "agrees" if all(cases) else "partly agrees" if any(cases) else "disagrees"
         return Finding(self.text, verdict, f"{self.measure.capitalize()}: {figures}.")
+
+    def not_measured(self) -> Finding:
+        return Finding(self.text, "not measured", "Too few itemsets were found to tell. Lower the threshold.")
 
 
 def rises(axis: Floats, curves: Curves) -> tuple[Sequence[bool], str]:

@@ -12,7 +12,7 @@ import numpy as np
 from ufim.experiments.catalogue import EXPERIMENTS
 from ufim.experiments.claims import Curves, Finding
 from ufim.experiments.design import Experiment
-from ufim.experiments.trial import Setup, Trial, data_for, transactions_for
+from ufim.experiments.trial import ITEMSETS, Setup, Trial, data_for, transactions_for
 from ufim.model.arrays import Floats
 from ufim.model.database import Database
 from ufim.model.errors import UfimError, suggestion
@@ -38,8 +38,14 @@ class Outcome:
         }
 
     @property
+    def found_nothing(self) -> bool:
+        return not any(row[ITEMSETS] for row in self.rows)
+
+    @property
     def findings(self) -> list[Finding]:
         """Each of the paper's claims, beside what was measured."""
+        if self.found_nothing:
+            return [claim.not_measured() for claim in self.experiment.claims]
         return [claim.evaluate(self.axis, self.curves(claim.measure)) for claim in self.experiment.claims]
 
     def to_csv(self) -> str:

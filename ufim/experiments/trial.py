@@ -103,8 +103,8 @@ class Trial:
             GLOBAL_NODES: lambda: self._global_nodes,
             NODES_PER_CELL: lambda: self._global_nodes / max(len(self.db.item_ids), 1),
             MAXIMAL_SHARE: lambda: len(found) / (len(self._mine("p-apriori", maximal=False)) or np.nan),
-            PRECISION: lambda: self._against_exact.precision,
-            RECALL: lambda: self._against_exact.recall,
+            PRECISION: lambda: self._against_exact.precision if len(found) else np.nan,
+            RECALL: self._recall,
         }
         return {**measures, ITEMSETS: len(found), **{name: get() for name, get in costly.items() if name in wanted}}
 
@@ -120,6 +120,10 @@ class Trial:
         found = window.mine(progress=self.progress, **self.setup.keywords())
         ended = time.thread_time()
         return found, {SECONDS: ended - started, ANSWER_SECONDS: ended - asked, **window.work}
+
+    def _recall(self) -> float:
+        sides = self._against_exact
+        return sides.recall if len(sides.shared) + len(sides.only_right) else np.nan
 
     def _mine(self, algorithm: str, **changes: Any) -> Itemsets:
         return mine(self.db, algorithm=algorithm, progress=self.progress, **self.setup.keywords() | changes)

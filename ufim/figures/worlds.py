@@ -12,12 +12,16 @@ from ufim.model.database import Database
 from ufim.model.words import number
 
 _MOST_LABELLED = 20
+_NARROWEST_GROUP = 0.15
 
 
 def worlds_figure(db: Database, names: Sequence[str], labels: Sequence[str]) -> go.Figure:
     """A column for each world, grouped by the itemset's support in it. `labels` name the transactions."""
     present, chances, supports = possible_worlds(db, names)
-    x = np.arange(len(chances)) + 0.8 * np.unique(supports, return_inverse=True)[1]
+    _, group, sizes = np.unique(supports, return_inverse=True, return_counts=True)
+    # A group of few worlds gets room on both sides, for its label.
+    room = np.maximum(_NARROWEST_GROUP * len(chances) - sizes, 0) / 2 + 0.4
+    x = np.arange(len(chances)) + (2 * np.cumsum(room) - room)[group]
     rows = row_of_cell(db.offsets)
     y = np.arange(len(rows)) + 0.5 * rows
     items = db.names_of(db.item_ids)
@@ -64,7 +68,7 @@ def worlds_figure(db: Database, names: Sequence[str], labels: Sequence[str]) -> 
             "tickvals": [at.mean() for at in groups.values()],
             "ticktext": [f"<b>support {s}</b><br>{chances[supports == s].sum():.1%}" for s in groups],
             "tickangle": 0,
-            "range": [-0.8, x[-1] + 0.8],
+            "range": [-0.8, x[-1] + room[-1] + 0.4],
             "showgrid": False,
             "fixedrange": True,
         },

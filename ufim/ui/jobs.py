@@ -78,13 +78,18 @@ def is_large(db: Database) -> bool:
 
 def confirmed(slot: str, db: Database, question: Hashable, cost: str) -> bool:
     """Whether a view may start its work. On large data that takes a click for each question, so tabs open at once."""
-    placeholder = st.empty()
-    if is_large(db) and _memo("asked").get(slot) != question:
+    return asked_for(slot, question, f"The data is large, so this waits until you ask. {cost}", wait=is_large(db))
+
+
+def asked_for(slot: str, question: Hashable, note: str, *, wait: bool = True, keep: int = 1) -> bool:
+    """Whether "Run it" has been pressed for this question, as one of the slot's last `keep`."""
+    placeholder, asked = st.empty(), _memo("asked").setdefault(slot, [])
+    if wait and question not in asked:
         with placeholder.container(horizontal=True, vertical_alignment="center"):
-            say(f"The data is large, so this waits until you ask. {cost}", "note")
-            if not st.button("Run it", type="primary", key=f"ask-{slot}", help="It can be cancelled at any time."):
+            say(note, "note")
+            if not st.button("Run it", type="primary", key=f"ask-{slot}"):
                 return False
-        _memo("asked")[slot] = question
+        asked[:] = [*asked, question][-keep:]
         placeholder.empty()
     return True
 

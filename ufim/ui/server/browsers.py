@@ -56,7 +56,9 @@ def browser_of(cookie: str) -> Browser:
 
 def open_for_all(data: Dataset, state: State) -> None:
     """Start every browser on this data and state, as `ufim open` does."""
-    _opened[data.key], _first_state[:] = data, [state]
+    _first_state[:] = [state]
+    if not data.sample:
+        _opened[data.key] = data.as_loaded()
 
 
 def held(browser: Browser) -> dict[str, Dataset]:

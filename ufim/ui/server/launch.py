@@ -16,12 +16,12 @@ _USUAL_PORTS = range(8501, 8601)
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
-def launch(port: int | None = None, host: str = LOOPBACK, browser: bool = True) -> None:
+def launch(port: int | None = None, host: str = LOOPBACK, browser: bool = True, page: str = "start") -> None:
     """Serve the explorer until Ctrl-C. Without a port, take the first free one from 8501."""
     port, address = _free_port(host, _USUAL_PORTS if port is None else [port])
     private = ipaddress.ip_address(address).is_loopback
     own = "localhost" if host in _EVERY_ADDRESS else host
-    url = f"http://{f'[{own}]' if ':' in own else own}:{port}"
+    url = f"http://{f'[{own}]' if ':' in own else own}:{port}" + f"/{page}" * (page != "start")
     print(f"The ufim explorer is at {url}  (Ctrl-C stops it)", flush=True)
     if host in _EVERY_ADDRESS:
         print(f"Others reach it at http://{socket.gethostname()}:{port}, or at this machine's address.", flush=True)

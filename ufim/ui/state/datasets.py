@@ -41,6 +41,10 @@ class Dataset:
     earlier_keys: tuple[str, ...] = ()
     """Its keys before it was given attributes or read another way. Addresses in the history still hold them."""
 
+    def as_loaded(self) -> "Dataset":
+        """With no choice but its threshold. An address is read against this, so it must be the same for anyone."""
+        return replace(self, choices=DataChoices(question=Question(min_count=self.min_count())))
+
     def has_files_of(self, other: "Dataset") -> bool:
         return bool(self.upload and other.upload and self.upload.files is other.upload.files)
 
@@ -91,8 +95,7 @@ def load(data: Dataset) -> None:
     if not data.sample:
         replaced = [each for each in tab.browser.uploads.values() if data.has_files_of(each)]
         earlier = tuple(key for each in replaced for key in (*each.earlier_keys, each.key))
-        threshold = DataChoices(question=Question(min_count=data.min_count()))
-        browsers.hold(tab.browser, replace(data, choices=threshold, earlier_keys=earlier))
+        browsers.hold(tab.browser, replace(data.as_loaded(), earlier_keys=earlier))
     tab.state.loaded, tab.state.datasets[data.key] = data.key, data.choices
     for _, page in tab.state:
         if isinstance(page, ExamplePage) and page.source != "My data":
@@ -107,7 +110,7 @@ def example(key: str) -> Dataset:
 
 def original(key: str) -> Dataset | None:
     """A sample, or an upload that this browser holds, before anything was chosen for it."""
-    return _sample(key) if key in SAMPLES else browsers.held(this_tab().browser).get(key)
+    return sample_dataset(key) if key in SAMPLES else browsers.held(this_tab().browser).get(key)
 
 
 def held_key(key: str) -> str | None:
@@ -161,6 +164,6 @@ def _with_choices(key: str) -> Dataset:
 
 
 @cache
-def _sample(key: str) -> Dataset:
+def sample_dataset(key: str) -> Dataset:
     sample = SAMPLES[key]
     return Dataset(sample.load(), sample.title, key, DataChoices(question=Question(**sample.keywords)), sample=key)

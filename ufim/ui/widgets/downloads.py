@@ -13,7 +13,7 @@ from ufim.formats.writing import attribute_table
 from ufim.model.database import Database
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
-from ufim.reports.recipe import file_stem
+from ufim.reports.recipe import Recipe, file_stem
 from ufim.ui.jobs import is_large, run_job, with_progress
 from ufim.ui.server.downloads import MIME, keep_download
 from ufim.ui.server.sessions import visitor
@@ -50,6 +50,17 @@ def result_downloads(toolbar: Any, data: Dataset, result: Any, flags: Mapping[st
         for format, (label, help) in _FORMATS.items():
             write = partial(to_bytes, result, format, **options)
             save_button(label, write, stem + FORMATS[format], what, help, width="stretch")
+        help = "One HTML file that opens offline: the data's source, the question, the table, figures and code."
+        save_button(
+            "Report", partial(_report, data, result, flags, command), f"{stem}.html", what, help, width="stretch"
+        )
+
+
+def _report(data: Dataset, result: Any, flags: Mapping[str, Any], command: str) -> str:
+    from ufim.reports.document import report_html, without_folders
+
+    remark = "" if data.source else f"“{data.title}” is no file. The explorer's Data page saves it under these names."
+    return report_html(result, Recipe(without_folders(source_of(data)), flags, command), remark=remark)
 
 
 def source_of(data: Dataset) -> Mapping[str, Any]:
@@ -84,7 +95,7 @@ def slow_download(
         with menu.container(width=_MENU_PIXELS), plain_errors():
             content = run_job(label, question, write)
             say(f"{file_name} is ready: {len(content):,} bytes.", "quiet")
-            save_button("Save", lambda: content, file_name, key, help, type="primary", width="stretch")
+            save_button("Save the file", lambda: content, file_name, key, help, type="primary", width="stretch")
 
 
 def save_button(label: str, content: Callable[[], Any], file_name: str, key: str, help: str, **look: Any) -> None:

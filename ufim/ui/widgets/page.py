@@ -10,7 +10,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from ufim.ui.state.address import read_address, write_address
 from ufim.ui.widgets.messages import plain_errors
-from ufim.ui.widgets.share import copy_link_button, follow_waiting_link, show_notices, show_waiting_link
+from ufim.ui.widgets.share import (
+    copy_link_button,
+    follow_waiting_link,
+    show_notices,
+    show_waiting_link,
+    workspace_button,
+)
 from ufim.ui.widgets.text import say
 
 _HERE = Path(__file__).parent
@@ -32,7 +38,8 @@ def show_page(name: str, draw: Callable[[], Any]) -> None:
     """Take the state from the address if that is new, draw the page, and put the state back in the address."""
     has_data = read_address(name)
     follow_waiting_link()
-    with st.container(horizontal=True, vertical_alignment="center", width="content", key="share"):
+    share = st.container(horizontal=True, vertical_alignment="center", width="content", wrap=False, key="share")
+    with share:
         copy_link_button()
     notices = st.container()
     if has_data:
@@ -40,6 +47,8 @@ def show_page(name: str, draw: Callable[[], Any]) -> None:
             draw()
         follow_waiting_link()
         write_address()
+    with share:
+        workspace_button()
     with notices:
         show_notices()
         show_waiting_link()

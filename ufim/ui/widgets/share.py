@@ -1,13 +1,16 @@
-"""Copy link, and what a page says about links and lost uploads."""
+"""Copy link and Save workspace, and what a page says about links and lost uploads."""
 
 from pathlib import Path
 
 import streamlit as st
 
+from ufim.reports.recipe import file_stem
 from ufim.ui.state import current
 from ufim.ui.state.address import link_source
 from ufim.ui.state.datasets import held_key
 from ufim.ui.state.tab import Link, this_tab
+from ufim.ui.state.workspaces import data_to_save, workspace_of
+from ufim.ui.widgets.downloads import save_button
 from ufim.ui.widgets.text import say
 
 _SCRIPT = Path(__file__).with_name("copy_link.js").read_text(encoding="utf-8")
@@ -18,6 +21,13 @@ def copy_link_button() -> None:
     html = '<button class="ufim-copy" type="button" aria-live="polite">Copy link</button>'
     component = st.components.v2.component("ufim_copy_link", html=html, js=_SCRIPT, isolate_styles=False)
     component(key="copy-link", width="content")
+
+
+def workspace_button() -> None:
+    tab = this_tab()
+    name = f"{file_stem(data_to_save(tab).name)}.ufim"
+    help = "One file with the data and all your choices. Open it on the Data page, with ufim open, or from Python."
+    save_button("Save workspace", lambda: workspace_of(tab).to_bytes(), name, "share", help, type="tertiary")
 
 
 def show_notices() -> None:

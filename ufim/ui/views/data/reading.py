@@ -6,7 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from ufim.formats import Options, Recognised
+from ufim.formats import Options, Recognised, workspace
+from ufim.formats.archive import MOST_BYTES, is_archive
 from ufim.formats.errors import NoTransactions
 from ufim.formats.reading import load_all, read_contents, recognise_contents
 from ufim.formats.sources import Content
@@ -15,8 +16,11 @@ from ufim.model.progress import Progress, silent
 from ufim.model.words import braces, number
 from ufim.ui import state
 from ufim.ui.jobs import run_job
+from ufim.ui.server.browsers import HOLD_MEGABYTES
 from ufim.ui.state.datasets import original
+from ufim.ui.state.tab import this_tab
 from ufim.ui.state.upload import Upload
+from ufim.ui.state.workspaces import opened
 from ufim.ui.views.data.options import option_controls
 from ufim.ui.views.data.roles import preview_with_roles
 from ufim.ui.views.data.upload import PASTED, pending, set_pending
@@ -29,6 +33,9 @@ _TRANSACTIONS_SHOWN, _ITEMS_SHOWN, _READINGS_IN_A_ROW = 4, 6, 3
 def load_pending() -> None:
     """Make it the loaded data, or else show why not."""
     if (upload := pending()) is None:
+        return
+    if any(map(is_archive, upload.files)):
+        _open_workspace(upload)
         return
     try:
         data = run_job("upload", upload, lambda progress: _dataset(upload, progress))
@@ -44,6 +51,27 @@ def how_it_was_read(upload: Upload, detected: dict[str, Any]) -> None:
     seen = run_job("preview", upload, lambda _: _recognised(upload), keep=2)
     preview_with_roles(upload, seen, Options.of(detected))
     option_controls(upload, seen, Options.of(detected))
+
+
+def _open_workspace(upload: Upload) -> None:
+    def work(progress: Progress) -> Any:
+        content, *others = upload.files.values()
+        if others:
+            raise UfimError("A workspace holds a whole database, so it is opened alone. Choose only that file.")
+        most_bytes = min(MOST_BYTES, 1e6 * HOLD_MEGABYTES)
+        return opened(workspace.load(content, most_bytes=most_bytes), upload.title, progress)
+
+    try:
+        data, saved, page, unusable = run_job("upload", upload, work)
+    except UfimError:
+        set_pending(None)
+        raise
+    set_pending(None)
+    state.load(data)
+    tab = this_tab()
+    saved.datasets = tab.state.datasets | saved.datasets
+    tab.state, tab.unusable, tab.attribute_tables = saved, unusable, {}
+    st.switch_page(f"pages/{page}.py")
 
 
 def _with_earlier_choices(data: state.Dataset) -> state.Dataset:

@@ -43,8 +43,8 @@ def upload() -> None:
     st.file_uploader("Transactions", accept_multiple_files=True, key=key, on_change=take)
     say(
         "Text, CSV, JSON, Excel or Parquet, gzipped or not: a long table, a wide table, or a transaction on each line. "
-        "Files chosen together are one database. They stay in the memory of the machine that runs ufim, for this "
-        f"browser alone, until {HOLD_MINUTES:g} minutes after you close the page.",
+        "Files chosen together are one database. A workspace (.ufim) opens here too. Your data stays in the server's "
+        f"memory, for this browser alone, until {HOLD_MINUTES:g} minutes after you leave.",
         "quiet",
     )
 

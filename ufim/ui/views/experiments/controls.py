@@ -42,7 +42,7 @@ def experiment_controls() -> tuple[str, Dataset | None, dict[str, Any]]:
         10,
         1_000_000,
         step=1000,
-        help="The most that a trial uses. The papers use up to a million; the default takes up to about 20 seconds.",
+        help="The most that a trial uses. The papers use up to a million.",
         width=170,
         **bind(page, "size", int(base.size)),
     )

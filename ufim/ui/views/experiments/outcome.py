@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from ufim.experiments import Outcome
+from ufim.experiments.design import Experiment
 from ufim.figures.experiments import measure_figure
 from ufim.reports.recipe import arguments, file_stem
 from ufim.ui.state import Dataset
@@ -17,7 +18,14 @@ _VERDICTS: dict[str, tuple[str, Tone]] = {
     "agrees": ("✓ Agrees", "good"),
     "partly agrees": ("≈ Partly agrees", "warning"),
     "disagrees": ("✗ Disagrees", "error"),
+    "not measured": ("Not measured", "note"),
 }
+
+
+def claims(experiment: Experiment) -> None:
+    section("What the paper claims")
+    for claim in experiment.claims:
+        say(claim.text)
 
 
 def plots(outcome: Outcome) -> None:

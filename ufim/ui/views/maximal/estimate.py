@@ -30,8 +30,8 @@ def estimate_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
     sides = cached("maximal-sides", (exact, estimated), partial(compare, estimated, exact))
     facts(
         {
-            "precision": f"{sides.precision:.1%}",
-            "recall": f"{sides.recall:.1%}",
+            "precision": f"{sides.precision:.1%}" if len(estimated) else "–",
+            "recall": f"{sides.recall:.1%}" if len(exact) else "–",
             "maximal itemsets by APMFIM": f"{len(estimated):,}",
             "in the exact answer": f"{len(exact):,}",
         }
