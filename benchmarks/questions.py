@@ -10,8 +10,11 @@ from mlxtend.frequent_patterns import association_rules
 from workloads import Workload, timed, workloads
 
 import ufim
+from ufim.analysis.bounds import satisfying
 from ufim.engine import warm_up
 from ufim.model.constraints import Constraint
+from ufim.model.itemsets import Itemsets
+from ufim.model.where import parse_where
 
 CLASSES = {
     "anti-monotone": ("max", "<"),
@@ -21,9 +24,37 @@ CLASSES = {
 }
 
 
+# name: the formula with a number x from 0 to 100, and whether it keeps fewer itemsets as x grows
+FORMULAS = {
+    "any": ("any(v > {x})", True),
+    "all": ("all(v > {x})", True),
+    "count >= 2": ("count(v > {x}) >= 2", True),
+    "count <= 1": ("count(v > {x}) <= 1", False),
+    "any or any": ("any(v > {x}) or any(w > {x})", True),
+    "all or all": ("all(v > {x}) or all(w > {x})", True),
+    "count or avg": ("count(v > {x}) >= 2 or avg(w) > {x}", True),
+    "range": ("range(v) < {x}", False),
+    "distinct and any": ("distinct(kind) >= 2 and any(v > {x})", True),
+}
+
+
+def keeping(share: float, template: str, falls: bool, found: Itemsets) -> str:
+    """The formula that keeps most of these itemsets, up to this share."""
+    strict, loose = (100.0, 0.0) if falls else (0.0, 100.0)
+    sample = found[:: len(found) // 50_000 + 1]
+    for _ in range(14):
+        x = (strict + loose) / 2
+        kept = satisfying(sample, [parse_where(template.format(x=x), found.task.db.item_columns)]).mean()
+        strict, loose = (x, loose) if kept <= share else (strict, x)
+    return template.format(x=strict)
+
+
 def ratios(workload: Workload) -> dict[str, float]:
-    values = np.random.default_rng(0).uniform(1, 100, len(workload.db.items))
-    db, threshold = replace(workload.db, attributes={"v": values}), {"min_support": workload.min_support}
+    v, w, kind = np.random.default_rng(0).uniform(1, 100, (3, len(workload.db.items)))
+    db, threshold = (
+        replace(workload.db, attributes={"v": v, "w": w, "kind": kind // 10}),
+        {"min_support": workload.min_support},
+    )
     plain, found = timed(ufim.mine, db, rounds=5, **threshold)
 
     def cost(**more: object) -> float:
@@ -36,6 +67,9 @@ def ratios(workload: Workload) -> dict[str, float]:
         for kept in (0.04, 0.9):
             bound = np.quantile(aggregates, kept if operator == "<" else 1 - kept)
             measured[f"{name}, keeping {kept:.0%}, speed-up"] = 1 / cost(where=f"{aggregate}(v) {operator} {bound}")
+    for name, (template, falls) in FORMULAS.items():
+        for kept in (0.04, 0.9):
+            measured[f"{name}, keeping {kept:.0%}, speed-up"] = 1 / cost(where=keeping(kept, template, falls, found))
     for top in (100, 10_000, 100_000):
         seconds, best = timed(ufim.mine, db, top=top)
         measured[f"top={top:,}, cost"] = seconds / timed(ufim.mine, db, min_count=best.expected_support[-1])[0]

@@ -18,7 +18,8 @@ _mixed = [-3, -1, -0.1, 0, 0.1, 0.2, 0.3, 1, 2, 3]
 _columns = st.sampled_from([_mixed, _mixed[3:], _mixed[:4]]).flatmap(
     lambda values: st.dictionaries(st.sampled_from(ITEMS), st.sampled_from(values), min_size=len(ITEMS) - 1)
 )
-attributes = st.fixed_dictionaries({"price": _columns, "weight": _columns})
+_families = st.dictionaries(st.sampled_from(ITEMS), st.sampled_from("xyz"), min_size=len(ITEMS) - 1)
+attributes = st.fixed_dictionaries({"price": _columns, "weight": _columns, "family": _families})
 
 
 def constraints(aggregates=("min", "max", "avg", "sum"), min_size=0):
@@ -29,6 +30,51 @@ def constraints(aggregates=("min", "max", "avg", "sum"), min_size=0):
         st.sampled_from(_mixed),
     )
     return st.lists(one, min_size=min_size, max_size=2)
+
+
+def _with_logic(leaves, max_leaves):
+    def logic(parts):
+        joined = st.builds(
+            lambda word, some: (word, *some), st.sampled_from(["or", "and"]), st.lists(parts, min_size=2, max_size=3)
+        )
+        return joined | st.tuples(st.just("not"), parts)
+
+    return st.recursive(leaves, logic, max_leaves=max_leaves)
+
+
+_signs, _numbers = st.sampled_from([*oracle.COMPARE, *oracle.EQUATE]), st.sampled_from(_mixed)
+_numeric, _counts = st.sampled_from(["price", "weight"]), st.sampled_from([0, 1, 1.5, 2, 3])
+_predicates = _with_logic(
+    st.tuples(_numeric, _signs, _numbers)
+    | st.tuples(st.just("family"), _signs, st.sampled_from("xyz"))
+    | st.tuples(st.just("item"), st.sampled_from(["in", "not in"]), st.lists(st.sampled_from(ITEMS + "z"))),
+    max_leaves=2,
+)
+formulas = st.lists(
+    _with_logic(
+        st.tuples(st.sampled_from(["min", "max", "avg", "sum"]), _numeric, _signs, _numbers)
+        | st.tuples(st.just("range"), _numeric, _signs, st.sampled_from([0, 0.1, 0.2, 1, 2.9, 4]))
+        | st.tuples(st.just("distinct"), st.sampled_from(["family", "price"]), _signs, _counts)
+        | st.tuples(st.just("count"), _predicates, _signs, _counts)
+        | st.tuples(st.sampled_from(list(oracle.QUANTIFY)), _predicates),
+        max_leaves=5,
+    ),
+    min_size=1,
+    max_size=2,
+)
+"""Anything that the language can say, as `constraints`."""
+
+exclusive_groups = st.sampled_from([[], [], [["a", "b"]], [["a", "c", "e"], ["b", "g"]], [list(ITEMS)]])
+
+
+def within_groups(rows, groups):
+    """The transactions without those items that would take a group's probabilities past 1."""
+    rows = [dict(row) for row in rows]
+    for row in rows:
+        for group in groups:
+            while sum(oracle.exact(row.get(item, 0)) for item in group) > 1:
+                del row[max(set(row) & set(group), key=lambda item: (row[item], item))]
+    return rows
 
 
 @st.composite

@@ -2,14 +2,9 @@
 
 import threading
 
-import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import ufim
-from ufim.model.constraints import AGGREGATES, OPERATORS, Constraint, ConstraintClass
-from ufim.model.where import parse_where
 
 make = ufim.Database.from_transactions
 SHOP = make([{"a": 0.9, "b": 0.8}, ["a", "c"]], attributes={"price": {"a": 0.1, "b": 0.2}, "unit weight": {"a": 1}})
@@ -43,7 +38,6 @@ def test_28_percent_of_25_is_7(more):
         ({"min_count": 1, "include": ["a"], "exclude": ["a"]}, "both"),
         ({"min_count": 1, "algorithm": "ufgrowth"}, 'Did you mean "uf-growth"'),
         ({"top": 1, "algorithm": "uf-growth"}, "does not take top. These can answer: auto.$"),
-        ({"min_count": 1, "algorithm": "u-fps", "where": "sum(price) < 1"}, "only min and max.*acuf-growth"),
         ({"min_count": 0.1, "limit": 4}, "more than 4 itemsets"),
         ({"top": 5, "limit": 4}, "more than 4 itemsets"),
     ],
@@ -102,75 +96,3 @@ def test_results_carry_aggregates_and_name_items_without_a_value():
     found = ufim.mine(SHOP, min_count=0.5, where="avg(price) < 1")
     assert found.to_polars()["avg(price)"].to_list() == pytest.approx([0.1, 0.2, 0.15])
     assert found.notes == ("Left out for lack of an attribute value: c.",)
-
-
-@pytest.mark.parametrize(
-    ("text", "meant"),
-    [
-        ("MEAN( X.Price ) ≤ 25", "avg(price) <= 25"),
-        (
-            'max("Unit Weight")>=-1e3 AND min(unit weight) > .5',
-            'max("unit weight") >= -1000 and min("unit weight") > 0.5',
-        ),
-        ("sum(X.'unit weight') ≥ −2", 'sum("unit weight") >= -2'),
-    ],
-)
-def test_spellings_of_a_constraint(text, meant):
-    assert " and ".join(map(str, parse_where(text, SHOP.attributes))) == meant
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("avg(prize) < 3", 'character 5: There is no attribute "prize". Did you mean "price"'),
-        ("avg(price) = 3", "character 12: Expected <"),
-        ("avg(price) < 3 or min(price) > 1", 'character 16: Expected "and"'),
-        ("avg(price) < 1,5", "decimal point"),
-        ("avg(price) < 3 and", "character 19: Expected min"),
-        ("avg(price) < 1e999", "too large"),
-        ("__import__('os')", "character 1: Expected min"),
-    ],
-)
-def test_an_error_points_at_its_place(text, message):
-    with pytest.raises(ufim.UfimError, match=message):
-        parse_where(text, SHOP.attributes)
-
-
-WORDS = [*AGGREGATES, *OPERATORS, "(", ")", "price", '"', "'", "X.", " and ", "1", "-", ".", "e9", " ", "≤"]
-
-
-@given(st.text() | st.lists(st.sampled_from(WORDS)).map("".join))
-def test_any_text_is_parsed_or_refused(text):
-    try:
-        constraints = parse_where(text, SHOP.attributes)
-    except ufim.UfimError as error:
-        assert "^" in str(error)
-    else:
-        assert parse_where(" and ".join(map(str, constraints)), SHOP.attributes) == constraints
-
-
-NAMES = st.text(st.characters(exclude_categories=["Cc", "Cs"]), min_size=1)
-
-
-@given(st.sampled_from(AGGREGATES), NAMES, st.sampled_from(OPERATORS), st.floats(allow_nan=False, allow_infinity=False))
-def test_a_printed_constraint_reads_back(aggregate, name, operator, bound):
-    constraint = Constraint(aggregate, name, operator, bound)
-    assert parse_where(str(constraint), {name: np.ones(1)}) == (constraint,)
-
-
-@pytest.mark.parametrize(
-    ("text", "values", "expected"),
-    [
-        ("max(v) < 1", [1, -1], ConstraintClass.ANTI_MONOTONE),
-        ("min(v) <= 1", [1, -1], ConstraintClass.MONOTONE),
-        ("avg(v) > 1", [1, -1], ConstraintClass.CONVERTIBLE_ANTI_MONOTONE),
-        ("sum(v) <= 1", [0, 2], ConstraintClass.CONVERTIBLE_ANTI_MONOTONE),
-        ("sum(v) >= 1", [0, -2], ConstraintClass.CONVERTIBLE_ANTI_MONOTONE),
-        ("sum(v) >= 1", [0, 2], ConstraintClass.CONVERTIBLE_MONOTONE),
-        ("sum(v) < 1", [-1, -2], ConstraintClass.CONVERTIBLE_MONOTONE),
-        ("sum(v) < 1", [-1, 2], ConstraintClass.MIXED_SIGNS),
-    ],
-)
-def test_a_class_follows_the_actual_values(text, values, expected):
-    db = make([["a", "b", "c"]], attributes={"v": dict(zip("ab", values, strict=True))})
-    assert parse_where(text, db.attributes)[0].classify(db.attributes) is expected

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ufim.model.arrays import Floats, Ints
 from ufim.model.database import Database
-from ufim.model.feasibility import contradict
+from ufim.model.feasibility import is_impossible
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
 from ufim.model.query import DEFAULT_LIMIT, Query
@@ -30,6 +31,7 @@ def mine(
     min_len: int = 1,
     max_len: int | None = None,
     limit: int = DEFAULT_LIMIT,
+    exclusive: Any = None,
     algorithm: str = "auto",
     progress: Progress = silent,
 ) -> Itemsets:
@@ -41,12 +43,13 @@ def mine(
         top: How many itemsets of highest expected support to find.
         min_probability: Call an itemset frequent when it reaches the threshold with this probability.
         maximal: Keep only the itemsets that have no frequent and valid superset.
-        where: Aggregate constraints, such as `"avg(price) <= 25 and max(weight) < 60"`.
+        where: Constraints on the items' attributes, such as `"sum(price) < 20 and any(aisle == 'toys')"`.
         include: Items that every itemset must hold.
         exclude: Items that no itemset may hold.
         min_len: The fewest items in an itemset.
         max_len: The most items in an itemset.
         limit: Refuse to find more itemsets than this.
+        exclusive: Groups of items that never occur together, as `Database.with_exclusive` takes them.
         algorithm: `"auto"` for the compiled engine, or the name of a published algorithm.
         progress: Called with the share done and a description. Raising in it cancels the run.
 
@@ -67,7 +70,7 @@ def mine(
         max_len=max_len,
         limit=limit,
     )
-    return answer(Task(db, query), algorithm, progress)
+    return answer(Task(db, query, exclusive), algorithm, progress)
 
 
 def answer(task: Task, algorithm: str = "auto", progress: Progress = silent) -> Itemsets:
@@ -104,7 +107,7 @@ def _why_empty(task: Task) -> str:
         f"The highest item support is {supports[best]:.6g} ({supports[best] / task.db.total_weight:.2%}), "
         f'of "{task.db.items[best]}".'
     )
-    if contradict(task.budgets, np.arange(len(supports))):
+    if is_impossible(task.condition, np.arange(len(supports))):
         return "No itemset of these items can meet all the conditions at once. Loosen them."
     if task.query.top is not None:
         return "No itemset that occurs is valid. Loosen the conditions."

@@ -27,5 +27,5 @@ def test_the_description_names_the_direction_of_the_order(constraint):
 )
 def test_the_usual_class_comes_first(example, where, label):
     attributes = SAMPLES[f"example-{example}"].load().attributes
-    (constraint,) = parse_where(where, attributes)
+    constraint = parse_where(where, attributes)
     assert describe_class(constraint, attributes).label == label

@@ -42,3 +42,23 @@ def test_the_likeliest_transactions_come_first():
         (2, {"b": 0.9, "c": 0.5}),
     ]
     assert why.distribution == pytest.approx([0.44 * 0.55, 0.56 * 0.55 + 0.44 * 0.45, 0.56 * 0.45])
+
+
+@given(strategies.attributes, strategies.formulas, st.sets(st.sampled_from(strategies.ITEMS), min_size=1))
+def test_a_verdict_on_each_part(attributes, formulas, itemset):
+    db = ufim.Database.from_transactions([list(strategies.ITEMS)], attributes=attributes)
+    for formula in formulas:
+        why = ufim.explain(db, itemset, min_count=2, where=oracle.where_text([formula]))
+        assert all(each.holds for each in why.verdicts) == oracle.meets(itemset, [formula], attributes)
+
+
+def test_the_reasons_of_an_or():
+    attributes = {"aisle": {"a": "dairy", "b": "toys"}, "kg": {"a": 1, "b": 4}}
+    db = ufim.Database.from_transactions([["a", "b"]], attributes=attributes)
+    why = ufim.explain(db, ["a", "b"], min_count=1, where="any(kg > 3) and (all(aisle == 'dairy') or range(kg) < 1)")
+    assert why.verdict_lines() == [
+        "Meets any(kg > 3): b meets kg > 3.",
+        "Breaks all(aisle == 'dairy') or range(kg) < 1: b does not meet aisle == 'dairy', and its range(kg) is 3.",
+        "  Breaks all(aisle == 'dairy'): b does not meet aisle == 'dairy'.",
+        "  Breaks range(kg) < 1: its range(kg) is 3.",
+    ]

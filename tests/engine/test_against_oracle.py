@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import ufim
 from tests import oracle, strategies
 from tests.strategies import check_against_oracle
-from ufim.engine import supports
+from ufim.engine import chances, supports
 
 certain_transactions = strategies.transactions.map(lambda rows: [dict.fromkeys(row, 1) for row in rows])
 any_transactions = strategies.transactions | certain_transactions
@@ -39,11 +39,22 @@ def test_every_condition_with_every_question(data, rows, attributes, constraints
     check_against_oracle(rows, attributes=attributes, constraints=constraints, **conditions, **question)
 
 
-@given(any_transactions, any_transactions, strategies.min_counts)
-def test_supports_in_another_database(rows, others, min_count):
+@settings(max_examples=300)
+@given(st.data(), any_transactions, strategies.attributes, strategies.formulas, strategies.exclusive_groups)
+def test_any_formula_with_every_question(data, rows, attributes, formulas, exclusive):
+    rows = strategies.within_groups([*rows, dict.fromkeys(strategies.ITEMS, 0.5)], exclusive)
+    question = data.draw(strategies.questions) | data.draw(st.just({}) | strategies.conditions(rows))
+    check_against_oracle(rows, attributes=attributes, constraints=formulas, exclusive=exclusive, **question)
+
+
+@given(any_transactions, any_transactions, strategies.min_counts, strategies.exclusive_groups)
+def test_supports_in_another_database(rows, others, min_count, exclusive):
     found = ufim.mine(ufim.Database.from_transactions(rows), min_count=min_count)
-    expected = [float(sum(oracle.chances(others, itemset))) for itemset in found]
-    assert supports(ufim.Database.from_transactions(others), found).tolist() == pytest.approx(expected)
+    others = strategies.within_groups(others, exclusive)
+    other = ufim.Database.from_transactions(others, exclusive=exclusive)
+    expected = [oracle.chances(others, itemset, exclusive) for itemset in found]
+    assert supports(other, found).tolist() == pytest.approx([float(sum(each)) for each in expected])
+    assert chances(other, found).values.tolist() == pytest.approx([float(p) for each in expected for p in each if p])
 
 
 @given(any_transactions, strategies.min_counts, strategies.min_probabilities)

@@ -27,7 +27,7 @@ ATTRIBUTES = {"mass": {"wren": 9, "jay": 160}, "family": {"jay": "crows"}}
 
 def birds():
     db = ufim.read(TEXT.encode(), attributes=ATTRIBUTES, transaction="recording", batch="time")
-    return replace(db, weights=np.array([1, 0.5, 2]), name="first", span=2)
+    return replace(db, weights=np.array([1, 0.5, 2]), name="first", span=2, exclusive=(("owl", "wren"),))
 
 
 def comparable(value):

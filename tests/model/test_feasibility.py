@@ -3,7 +3,8 @@ from itertools import product
 import numpy as np
 from scipy.optimize import linprog
 
-from ufim.model.constraints import Budget, Constraint
+from ufim.model.conditions import Budget
+from ufim.model.constraints import Constraint
 from ufim.model.feasibility import contradict
 
 ITEMSETS = np.array(list(product([0, 1], repeat=7)))[1:]

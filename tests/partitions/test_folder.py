@@ -53,6 +53,8 @@ def folder(whole, tmp_path, monkeypatch):
         {"min_count": 1, "max_len": 2},
         {"min_support": 1},
         {"min_count": 1e6, "maximal": True},
+        {"min_count": 30, "where": "range(price) < 3 or count(item in ('i1', 'i7', 'i8')) == 2", "maximal": True},
+        {"top": 40, "where": "distinct(price) > 3 and not (any(price > 9) or avg(price) < 0)"},
         {"top": 1},
         {"top": 300},
         {"top": 40, "min_len": 4, "where": "avg(price) > 3"},
@@ -192,3 +194,19 @@ def test_other_accounts_can_write_shards_but_cannot_find_them(tmp_path, idle_clu
         assert workers.scratch.stat().st_mode & 0o077 == 0o077
         assert workers.scratch.parent.stat().st_mode & 0o077 == 0o011
     assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("keywords", [{"top": 90}, {"min_count": 20, "min_probability": 0.5, "maximal": True}])
+def test_exclusive_groups_hold_in_a_folder(tmp_path, monkeypatch, keywords):
+    monkeypatch.setattr("ufim.partitions.folder.LEAST_CELLS", 1)
+    scores = np.hstack(np.random.default_rng(0).dirichlet(np.ones(3), (3, 600))).round(3)
+    given = {"attributes": {"head": {item: item // 3 for item in range(9)}}, "exclusive": "head"}
+    whole = ufim.Database.from_matrix(scores, **given)
+    for number, part in enumerate(whole.batches(size=200)):
+        write(part, tmp_path / f"{number}.txt")
+    found, expected = ufim.mine_folder(tmp_path, **given, **keywords), ufim.mine(whole, **keywords)
+    oracle.assert_same(found, expected.to_dict())
+    assert found.lengths.max() == 3
+    (tmp_path / "bad.txt").write_text("0:0.9 1:0.9")
+    with pytest.raises(ufim.UfimError, match=r"add up to 1\.8"):
+        ufim.mine_folder(tmp_path, **given, **keywords)

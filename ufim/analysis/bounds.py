@@ -6,9 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ufim.model.arrays import Floats, Ints, Mask
+from ufim.model.conditions import allowed
 from ufim.model.constraints import Constraint
 from ufim.model.database import Database
 from ufim.model.itemsets import Itemsets
+from ufim.model.predicates import joined
+from ufim.model.where import Formula, condition_of
 
 _EVEN_STOPS, _QUANTILE_STOPS = 21, 41
 _ITEMS_IN_A_SUM = 4
@@ -44,17 +47,21 @@ def with_median_bound(db: Database, constraint: Constraint) -> Constraint:
     return replace(constraint, bound=min(stops, key=lambda stop: abs(stop - middle)))
 
 
-def satisfying(found: Itemsets, constraints: Sequence[Constraint]) -> Mask:
-    """Which itemsets meet all these constraints."""
-    meets = np.ones(len(found), bool)
-    for constraint in constraints:
-        meets &= constraint.budget(found.task.db.attributes).allows_each(found.offsets, found.item_ids)
-    return meets
+def satisfying(found: Itemsets, parts: Sequence[Formula]) -> Mask:
+    """Which itemsets meet all these parts of a constraint."""
+    return allowed(condition_of(joined("and", parts), found.task.db.item_columns), found.offsets, found.item_ids)
+
+
+def removed_by_each(found: Itemsets, parts: Sequence[Formula]) -> list[tuple[int, int]]:
+    """For each part, how many of the itemsets it removes, and how many of those no other part does."""
+    broken = np.array([~satisfying(found, [part]) for part in parts], bool).reshape(len(parts), len(found))
+    breaks_one = broken.sum(axis=0) == 1
+    return [(int(each.sum()), int((each & breaks_one).sum())) for each in broken]
 
 
 def sweep(found: Itemsets, constraint: Constraint) -> tuple[Floats, Ints]:
     """Bounds at which the count changes (at most a few hundred of them), and how many itemsets would meet each."""
-    values = constraint.values(found.task.db.attributes, found.offsets, found.item_ids)
+    values = constraint.values(found.task.db.item_columns, found.offsets, found.item_ids)
     values = np.sort(values[~np.isnan(values)])
     bounds = np.unique(values[np.linspace(0, len(values) - 1, min(len(values), _POINTS_IN_A_SWEEP)).astype(int)])
     if len(bounds):
@@ -63,5 +70,8 @@ def sweep(found: Itemsets, constraint: Constraint) -> tuple[Floats, Ints]:
         bounds = np.r_[
             bounds[0] - (min(beyond, bounds[0] / 4) if bounds[0] > 0 else beyond), bounds, bounds[-1] + beyond
         ]
+    if constraint.operator in ("==", "!="):
+        equal = np.searchsorted(values, bounds, "right") - np.searchsorted(values, bounds)
+        return bounds, equal if constraint.operator == "==" else len(values) - equal
     below = np.searchsorted(values, bounds, "right" if constraint.operator in ("<=", ">") else "left")
     return bounds, below if constraint.is_upper_bound else len(values) - below

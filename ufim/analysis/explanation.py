@@ -4,19 +4,25 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
+from ufim.analysis.loosening import Loosening, smallest_loosening
 from ufim.mining import answer
 from ufim.model import distribution
 from ufim.model.arrays import Floats, Ints
+from ufim.model.conditions import allowed
+from ufim.model.constraints import Count
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
+from ufim.model.predicates import Logic
 from ufim.model.progress import Progress, silent
 from ufim.model.query import Query, names_in
 from ufim.model.task import Task
 from ufim.model.tolerances import least_reaching
+from ufim.model.where import Formula, condition_of
 from ufim.model.words import braces, counted
 from ufim.textbook.registry import choose_algorithm
 
@@ -30,6 +36,14 @@ class Verdict:
     """The aggregate, or the number of items. None where there is none."""
     holds: bool
     reason: str
+    lacks_value: bool = False
+    """Whether an item has no value to aggregate, which no `or` and no `not` can make up for."""
+    parts: tuple["Verdict", ...] = ()
+    """For an `and`, an `or` or a `not`: the verdict on each part."""
+
+    def lines(self, indent: str = "") -> list[str]:
+        line = f"{indent}{'Meets' if self.holds else 'Breaks'} {self.condition}: {self.reason}."
+        return [line, *(each for part in self.parts for each in part.lines(indent + "  "))]
 
 
 @dataclass(frozen=True)
@@ -54,6 +68,8 @@ class Explanation:
     verdicts: tuple[Verdict, ...] = ()
     in_result: bool = False
     sentence: str = ""
+    loosening: Loosening | None = None
+    """If `where` leaves no itemset at all: the smallest change of one bound that brings some back."""
 
     @property
     def expected_support(self) -> float:
@@ -90,12 +106,16 @@ class Explanation:
             shown.append(Contribution(row, db.label(row), {name: transaction[name] for name in self.items}, chance))
         return shown
 
+    def verdict_lines(self) -> list[str]:
+        lines = [line for each in self.verdicts for line in each.lines()]
+        return [*lines, f"No itemset is left. {self.loosening}"] if self.loosening else lines
+
     def __repr__(self) -> str:
         lines = [
             self.sentence,
             f"Expected support {self.expected_support:.6g} ({self.support:.2%}), "
             f"from {counted(len(self.rows), 'transaction')}.",
-            *(f"{'Meets' if each.holds else 'Breaks'} {each.condition}: {each.reason}." for each in self.verdicts),
+            *self.verdict_lines(),
         ]
         for each in self.contributions(5):
             factors = " × ".join(f"{chance:g}" for chance in each.probabilities.values())
@@ -107,7 +127,13 @@ class Explanation:
 
 
 def explain(
-    db: Database, items: Iterable[Any], *, algorithm: str = "auto", progress: Progress = silent, **keywords: Any
+    db: Database,
+    items: Iterable[Any],
+    *,
+    exclusive: Any = None,
+    algorithm: str = "auto",
+    progress: Progress = silent,
+    **keywords: Any,
 ) -> Explanation:
     """Why these items are, or are not, in the exact result of `ufim.mine` with the same keywords.
 
@@ -115,14 +141,16 @@ def explain(
     >>> explain(db, ["a", "c"], min_count=1).sentence
     '{a, c} is too rare: its expected support 0.18 is below 1, and its subset {c}, at 0.2, already is.'
     """
-    task, ids = Task(db, Query.of(keywords)), db.ids_of(names_in(items))
+    task, ids = Task(db, Query.of(keywords), exclusive), db.ids_of(names_in(items))
     if choose_algorithm(algorithm, task).approximate:
         raise UfimError(f"{algorithm} is approximate, and only an exact result can be explained. Leave algorithm out.")
     if not ids:
         raise UfimError("Name at least one item to explain.")
     explanation = replace(_measure(task, ids), verdicts=tuple(_verdicts(task, ids)))
     in_result, reason = _reason(explanation, ids, progress)
-    return replace(explanation, in_result=in_result, sentence=f"{braces(explanation.items)} {reason}.")
+    loosening = None if in_result else smallest_loosening(task, progress)
+    sentence = f"{braces(explanation.items)} {reason}."
+    return replace(explanation, in_result=in_result, sentence=sentence, loosening=loosening)
 
 
 def _measure(task: Task, ids: Iterable[int]) -> Explanation:
@@ -131,13 +159,7 @@ def _measure(task: Task, ids: Iterable[int]) -> Explanation:
 
 def _verdicts(task: Task, ids: tuple[int, ...]) -> Iterable[Verdict]:
     db, query = task.db, task.query
-    for constraint in task.constraints:
-        value = float(constraint.values(db.attributes, np.array([0, len(ids)]), np.array(ids, np.int32))[0])
-        if lacking := [db.items[item] for item in ids if np.isnan(db.attributes[constraint.attribute][item])]:
-            yield Verdict(str(constraint), None, False, f"{lacking[0]} has no {constraint.attribute}")
-        else:
-            holds = constraint.budget(db.attributes).allows(ids)
-            yield Verdict(str(constraint), value, holds, f"its {constraint.label} is {value:.6g}")
+    yield from (_verdict(part, db, ids) for part in task.parts)
     for keyword, named in (("include", task.required), ("exclude", task.excluded)):
         for item in named:
             reason = f"it {'holds' if item in ids else 'lacks'} {db.items[item]}"
@@ -149,9 +171,37 @@ def _verdicts(task: Task, ids: tuple[int, ...]) -> Iterable[Verdict]:
         yield Verdict(f"length <= {query.max_len}", len(ids), len(ids) <= query.max_len, length)
 
 
+def _verdict(formula: Formula, db: Database, ids: tuple[int, ...]) -> Verdict:
+    itemset, columns = (np.array([0, len(ids)]), np.array(ids, np.int32)), db.item_columns
+    holds = bool(allowed(condition_of(formula, columns), *itemset)[0])
+    if isinstance(formula, Logic):
+        parts = tuple(_verdict(part, db, ids) for part in formula.parts)
+        lacking = [each for each in parts if each.lacks_value]
+        # The parts that settle it: for an `or` that holds, those that hold.
+        deciding = lacking or [each for each in parts if each.holds == holds] or parts
+        reason = ", and ".join(dict.fromkeys(each.reason for each in deciding))
+        return Verdict(str(formula), None, holds, reason, bool(lacking), parts)
+    values, value = formula.column(columns)[itemset[1]], float(formula.values(columns, *itemset)[0])
+    if np.isnan(value):
+        without = db.items[ids[np.isnan(values).argmax()]]
+        return Verdict(str(formula), None, False, f"{without} has no {formula.attribute}", lacks_value=True)
+    if not isinstance(formula, Count):
+        return Verdict(str(formula), value, holds, f"its {formula.label} is {value:.6g}")
+    is_all = formula.function == "all"
+    named = db.names_of(itemset[1][values != is_all])
+    if named:
+        verb = ("does not meet", "do not meet") if is_all else ("meets", "meet")
+        reason = f"{', '.join(named)} {verb[len(named) > 1]} {formula.predicate}"
+    else:
+        reason = f"{'each' if is_all else 'none'} of its items meets {formula.predicate}"
+    return Verdict(str(formula), float(values.sum()), holds, reason)
+
+
 def _reason(explanation: Explanation, ids: tuple[int, ...], progress: Progress) -> tuple[bool, str]:
     task, query = explanation.task, explanation.task.query
     broken = next((each for each in explanation.verdicts if not each.holds), None)
+    if pair := next((pair for pair in combinations(explanation.items, 2) if task.db.are_exclusive(*pair)), None):
+        return False, f"never occurs: {pair[0]} and {pair[1]} are in one exclusive group"
     if not explanation.is_frequent:
         return False, _why_infrequent(explanation, ids) + (f"; it also breaks {broken.condition}" if broken else "")
     if broken:

@@ -43,9 +43,9 @@ class StrategyRun(NamedTuple):
 
 
 def strategies(task: Task) -> list[str]:
-    """The algorithms of the thesis that can answer this task."""
-    able = able_algorithms(task)
-    return [name for name in STRATEGIES if name in able]
+    """The algorithms of the thesis that can answer this task. U-FPS is left out where it could push nothing."""
+    able, is_succinct = able_algorithms(task), any(each.aggregate in ("min", "max") for each in task.constraints)
+    return [name for name in STRATEGIES if name in able and (is_succinct or name != "u-fps")]
 
 
 def run_strategies(task: Task, progress: Progress = silent) -> list[StrategyRun]:

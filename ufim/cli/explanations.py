@@ -21,6 +21,7 @@ def as_json(why: Explanation) -> str:
         "support": why.support,
         "frequent_probability": why.frequent_probability,
         "conditions": [asdict(each) for each in why.verdicts],
+        "loosening": why.loosening and {"sentence": str(why.loosening), "where": why.loosening.where},
         "transactions": [asdict(each) for each in why.contributions()],
         "distribution": why.distribution.tolist(),
     }
@@ -33,7 +34,7 @@ def as_text(why: Explanation) -> str:
         why.sentence,
         "",
         f"Expected support: {why.expected_support:.6g} ({why.support:.2%}), from {sources}.",
-        *(f"{'Meets' if each.holds else 'Breaks'} {each.condition}: {each.reason}." for each in why.verdicts),
+        *why.verdict_lines(),
     ]
     if len(why.rows):
         lines += ["", "The transactions that contribute most:"]

@@ -30,7 +30,7 @@ def load(file: str, reading: Reading, report: Reporter) -> "Database":
         **reading.options,
     )
     report.tell([f"{counted(len(db), 'transaction')}, {counted(len(db.items), 'item')}.", *db.notes])
-    return db
+    return db.named_by(reading.name_by) if reading.name_by else db
 
 
 def chosen_format(

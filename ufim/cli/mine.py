@@ -1,6 +1,6 @@
 """`ufim mine`, and the two commands that go on from it: `rules` and `explain`."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -40,7 +40,9 @@ def mine(
     if is_several(file):
         if algorithm != "auto":
             raise UfimError("A folder is mined by the engine. Leave out --algorithm.")
-        found = ufim.mine_folder(file, scheduler=scheduler, progress=report, **asdict(reading), **keywords)
+        options = {"attributes": reading.attributes, **reading.options}
+        found = ufim.mine_folder(file, scheduler=scheduler, progress=report, **options, **keywords)
+        found = found.named_by(reading.name_by) if reading.name_by else found
     elif scheduler:
         raise UfimError(f'--scheduler is for a folder of files, and "{file}" is not one.')
     else:

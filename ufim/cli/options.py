@@ -1,6 +1,8 @@
 """The flags that several commands share."""
 
 import inspect
+import json
+import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields, is_dataclass
 from functools import wraps
@@ -8,6 +10,8 @@ from typing import Annotated, Any
 
 import typer
 from typer import Option
+
+from ufim.model.errors import UfimError
 
 
 def share(text: str) -> float:
@@ -30,6 +34,19 @@ def share_option(help: str) -> Any:
     return Option(parser=share, metavar="SHARE", help=help)
 
 
+def _exclusive(texts: list[str] | None) -> Any:
+    """One text without a comma is an attribute. A group is its names with commas between them, or a JSON list."""
+    if not texts or (len(texts) == 1 and "," not in texts[0] and not texts[0].startswith("[")):
+        return texts[0] if texts else None
+    try:
+        groups = [json.loads(text) if text.startswith("[") else re.split(r"\s*,\s*", text) for text in texts]
+    except ValueError:
+        raise UfimError('A group of --exclusive is written as cat,dog or as ["cat", "dog"].') from None
+    if any(len(group) < 2 for group in groups):
+        raise UfimError("--exclusive takes one attribute, or groups of two or more items, like cat,dog.")
+    return groups
+
+
 @dataclass(frozen=True)
 class Question:
     """The keywords of `ufim.mine`."""
@@ -41,7 +58,7 @@ class Question:
         float | None, share_option("Frequent means reaching the threshold with this probability.")
     ] = None
     maximal: Annotated[bool, Option("--maximal", help="Only itemsets without a frequent, valid superset.")] = False
-    where: Annotated[str | None, text_option("TEXT", 'Constraints, like "avg(price) <= 25 and max(kg) < 6".')] = None
+    where: Annotated[str | None, text_option("TEXT", 'Constraints, like "sum(price) < 20 and any(organic)".')] = None
     include: Annotated[list[str] | None, text_option("ITEM", "An item that each itemset holds. Repeatable.")] = None
     exclude: Annotated[list[str] | None, text_option("ITEM", "An item that no itemset holds. Repeatable.")] = None
     min_len: Annotated[int | None, text_option("N", "The fewest items in an itemset.")] = None
@@ -87,7 +104,12 @@ class Reading:
     rows: Annotated[str | None, text_option("TEXT", 'Keep only some rows, like "confidence >= 0.3".')] = None
     ids: Annotated[str | None, text_option("RULE", "What an id in two files means: shared or per-file.")] = None
     percent: Annotated[bool | None, switch("percent", "Bare probabilities are percentages.")] = None
-    exclusive: Annotated[bool | None, switch("exclusive", "No: rows that add up to 1 are independent items.")] = None
+    exclusive: Annotated[
+        list[str] | None,
+        text_option("GROUPS", "Items that never occur together: an attribute, all, or a group like a,b. Repeatable."),
+    ] = None
+    no_exclusive: Annotated[bool, Option("--no-exclusive", help="Rows that add up to 1 are independent items.")] = False
+    name_by: Annotated[str | None, text_option("ATTRIBUTE", "Show items by this, such as a description.")] = None
     empty_rows: Annotated[str | None, text_option("RULE", "In a wide table: keep or skip.")] = None
     day_first: Annotated[bool | None, switch("day-first", "Whether 01/02/2024 is in February.")] = None
     decimal: Annotated[str | None, text_option("MARK", 'The decimal mark of attributes: "." or ",".')] = None
@@ -102,8 +124,10 @@ class Reading:
 
     @property
     def options(self) -> dict[str, Any]:
-        """All but the attribute tables."""
-        return {name: value for name, value in asdict(self).items() if name != "attributes"}
+        """All but the attribute tables and `name_by`."""
+        others = ("attributes", "no_exclusive", "name_by")
+        options = {name: value for name, value in asdict(self).items() if name not in others}
+        return options | {"exclusive": False if self.no_exclusive else _exclusive(self.exclusive)}
 
     def inputs(self, *files: str) -> list[str]:
         return [*files, *(self.attributes or ())]

@@ -5,6 +5,7 @@ import io
 import json
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
@@ -13,6 +14,7 @@ from typer import Option
 from ufim.cli.inout import ROWS_ON_A_TERMINAL, chosen_format, write_all
 from ufim.cli.messages import Reporter, clear_progress, printable
 from ufim.cli.options import File, Output, Question, Reading, share_option, text_option
+from ufim.model.errors import UfimError
 from ufim.model.words import counted
 
 if TYPE_CHECKING:
@@ -49,7 +51,9 @@ def stream(
     thresholds = {"pre_min_count": pre_min_count, "pre_min_support": pre_min_support}
     moving = Window.for_query(query, window, algorithm=algorithm, decay=decay, **thresholds)
     format = chosen_format(output, reading.inputs(file), ["table", "csv", "json"])
-    reader = BatchReader(size=batch_size, period=period, window=window, **reading.options)
+    # Groups may come from an attribute table, so they are set on the batches that have been read.
+    options = reading.options | ({"exclusive": False} if reading.exclusive else {})
+    reader = BatchReader(size=batch_size, period=period, window=window, **options)
     batches = reader.from_stream(_standard_input()) if file == "-" else reader.from_file(file, report)
     with contextlib.ExitStack() as stack:
         out = sys.stdout.buffer
@@ -77,6 +81,8 @@ def _prepared(batches: Iterable["Database"], reading: Reading, report: Reporter,
     """The batches with their attributes. Only a whole file's items are known at its first batch."""
     from ufim.formats import add_attributes, read_attributes
 
+    if reading.name_by and not whole:
+        raise UfimError("--name-by needs all the items at once, to tell apart those of one name. Read a file.")
     tables = None
     for batch in batches:
         if tables is None:
@@ -86,7 +92,9 @@ def _prepared(batches: Iterable["Database"], reading: Reading, report: Reporter,
                 for each in reading.attributes or ()
             ]
         report.restart()
-        yield add_attributes(batch, tables)
+        batch = add_attributes(batch, tables)
+        batch = replace(batch.with_exclusive(reading.options["exclusive"]), notes=batch.notes)
+        yield batch.named_by(reading.name_by) if reading.name_by else batch
 
 
 def _json(slide: "Slide") -> str:

@@ -43,7 +43,7 @@ def warm_up() -> None:
     """Compile the kernels, or load them from the cache, so that no later call waits for them."""
     db = Database.from_transactions([{"a": 0.5, "b": 0.5}, {}])
     with tiers.forced(interpreted=False):
-        found = search(Task(db, Query(min_count=0.1, maximal=True, min_len=2)))
+        found = search(Task(db, Query(min_count=0.1, maximal=True, min_len=2, where="distinct(item) > 1")))
         split(db, found, Demands(0.5, np.ones(2, bool), 0.0, -np.inf, 2.0), 10, silent)
         against_chance(db, found, np.zeros(2, np.int64), np.arange(2), silent)
 

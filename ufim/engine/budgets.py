@@ -1,4 +1,4 @@
-"""Validity in the search. Every condition is a budget, and one rule prunes for all of them:
+"""Validity in the search. Most conditions are budgets, and one rule prunes for all of them:
 
 give up a prefix when even all the candidates that lower its cost cannot bring it within the limit.
 """
@@ -79,7 +79,7 @@ def sum_cost_reductions(job: Job, worker: Worker, node: Node) -> None:
 @inlined
 def never_hurts(job: Job, item: int) -> bool:
     """Whether adding this item keeps every valid itemset valid."""
-    harmless = True
+    harmless = bool(job.formula.never_hurts[item])
     for budget in range(len(job.limits)):
         harmless &= job.costs[item, budget] <= 0
     return harmless

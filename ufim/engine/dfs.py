@@ -4,7 +4,7 @@ In this and the other kernels, `job` and `worker` are the memory that state.py d
 open nodes, and a `length` counts items from the start of the worker's path.
 """
 
-from ufim.engine import budgets, dense, maximal_index, projection, sparse, tails
+from ufim.engine import budgets, dense, formulas, maximal_index, projection, sparse, tails
 from ufim.engine.jit import entry, fetch_and_add, inlined, unsigned
 from ufim.engine.records import Node
 from ufim.engine.results import passes, report
@@ -61,6 +61,8 @@ def _examine(job: Job, worker: Worker, node: Node) -> None:
         candidates = worker.candidates[node.first : node.first + node.n_candidates]
         if settings.maximal and node.length and maximal_index.is_covered(worker.maximal, node, candidates):
             node.n_candidates = node.paired = 0
+    if not node.all_meet:
+        formulas.set_prospects(job, worker, node)
     if node.is_dense and node.paired:
         source, room = job.root if node.in_root else worker.table, worker.table.columns
         node.columns_end += dense.pair_matrix_size(node.paired)
@@ -77,7 +79,7 @@ def _examine(job: Job, worker: Worker, node: Node) -> None:
 
 @inlined
 def _drop_improbable(job: Job, worker: Worker, node: Node) -> None:
-    """Decide the candidates whose expected support has_no_superset does not tell whether they are frequent.
+    """Decide the candidates whose expected support alone does not tell whether they are frequent.
 
     Those that fail leave a dense node. A sparse node's cells name them by place, so there they stay, with support zero.
     """
@@ -121,7 +123,7 @@ def _look_ahead(job: Job, worker: Worker, node: Node, source: Floats) -> None:
         so_far, support = chances, dense.total(chances)
         if support < settings.reject_below:
             return
-    if budgets.first_unmet(job, worker, node.length + node.n_candidates) < 0 and (
+    if _is_valid(job, worker, node.length + node.n_candidates) and (
         support >= settings.accept_from
         or tails.reaches(chances, settings.whole_count, settings.min_probability, worker.scratch.masses)
     ):
@@ -142,11 +144,17 @@ def _visit_next(job: Job, worker: Worker, node: Node) -> bool:
         child = worker.candidates[node.first + node.child]
         if passes(job, worker.status[0].top_cutoff, child.support, length):
             budgets.extend_path(job, worker, node.length, child.number)
-            valid = budgets.first_unmet(job, worker, length) < 0
+            meets_formula = formulas.prospect_of_child(worker, node) == formulas.MET
+            valid = meets_formula and budgets.first_unmet(job, worker, length) < 0
             if valid and not settings.maximal and not node.joined:
                 report(worker, length, child.support)
             if (valid and settings.maximal) or projection.extensible(job, worker, node):
                 return True
+
+
+@inlined
+def _is_valid(job: Job, worker: Worker, length: int) -> bool:
+    return budgets.first_unmet(job, worker, length) < 0 and formulas.path_meets(job, worker, length)
 
 
 @inlined
@@ -202,6 +210,6 @@ def _close(job: Job, worker: Worker, node: Node) -> None:
         job.finished[worker.path[0]] = True
     if job.settings[0].maximal and node.length:
         has_no_superset = node.supersets == node.supersets_end and node.first_new_set == status.sets
-        if has_no_superset and budgets.first_unmet(job, worker, node.length) < 0:
+        if has_no_superset and _is_valid(job, worker, node.length):
             report(worker, node.length, node.support)
             maximal_index.remember(worker.maximal, status, worker.path[: node.length], worker.scratch)

@@ -12,7 +12,7 @@ from ufim.engine import dense, sparse, state
 from ufim.engine.state import Indices, Table
 from ufim.engine.workers import WorkerPool
 from ufim.model.arrays import Floats, Ids, Ints, offsets_of
-from ufim.model.constraints import Budget
+from ufim.model.conditions import Budget
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
 

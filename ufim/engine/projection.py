@@ -4,7 +4,7 @@
 expected support together with the node's prefix. `source` is the table that holds the parent's projected database.
 """
 
-from ufim.engine import bounds, budgets, dense, maximal_index, sparse
+from ufim.engine import bounds, budgets, dense, formulas, maximal_index, sparse
 from ufim.engine.jit import inlined, signed, unsigned
 from ufim.engine.records import Candidate, Node
 from ufim.engine.results import passes
@@ -77,6 +77,7 @@ def extensible(job: Job, worker: Worker, parent: Node) -> bool:
         and (not parent.is_dense or _is_in_a_frequent_pair(job, worker, parent))
         and passes(job, worker.status[0].top_cutoff, worker.candidates[at].support, length + 1)
         and budgets.can_grow(job, worker, length, at)
+        and formulas.prospect_of_child(worker, parent) != formulas.HOPELESS
     )
 
 
@@ -119,6 +120,7 @@ def _pick(job: Job, worker: Worker, parent: Node, node: Node, supports: Floats, 
             picked[kept] = picked[place]
             kept += 1
     kept = budgets.keep_affordable(job, worker, parent, node.length, kept)
+    kept = formulas.keep_hopeful(job, worker, parent, node, kept)
     return bounds.keep_promising(job, worker, parent, node, supports, kept)
 
 

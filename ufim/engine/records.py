@@ -85,6 +85,8 @@ class Node(Record):
     """The place, among the candidates, of the child that is being opened, or −1."""
     joined: bool
     """In the root: another worker opened the current child first, and has reported it."""
+    all_meet: bool
+    """Whether the prefix meets the formula with each candidate. Otherwise each has its `prospect`."""
     is_dense: bool
     """Whether the projected database is columns. Otherwise it is spans."""
     in_root: bool
@@ -118,6 +120,23 @@ class Candidate(Record):
     """Where its column starts, or its first span."""
     end: int
     """In a sparse node: one past its last span."""
+    prospect: int
+    """Whether the prefix with this item meets the formula, might with earlier candidates too, or cannot."""
+
+
+class Term(Record):
+    """One `Budget` or `Limit` of the formula."""
+
+    place: int
+    """Its place among the terms."""
+    measure: int
+    sign: int
+    limit: float
+    lean: float
+    """These four are as in a `Limit`."""
+    if_met: int
+    """The place of the term to try next. One past the last means that the formula is met, and two that it is not."""
+    if_unmet: int
 
 
 class Status(Record):

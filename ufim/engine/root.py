@@ -4,12 +4,14 @@ import numpy as np
 
 from ufim.engine import state, tails
 from ufim.engine.dense import padded, pair_matrix_size, suits_columns
+from ufim.engine.formula_setup import budgets_of, formula_of, hopeful
 from ufim.engine.item_counts import ItemCounts, dense_root, sparse_root
 from ufim.engine.records import Records, Settings
 from ufim.engine.state import Job, Table, Worker
 from ufim.engine.workers import WorkerPool
 from ufim.model.arrays import Floats, Ids
-from ufim.model.feasibility import contradict
+from ufim.model.conditions import Budget
+from ufim.model.feasibility import is_impossible
 from ufim.model.query import DEFAULT_LIMIT
 from ufim.model.task import Task
 from ufim.model.tolerances import least_reaching, support_rank
@@ -33,7 +35,8 @@ class Root:
             settings.top, settings.narrows, settings.max_ties = top, narrows, max(top, MIN_TIES)
             # Many itemsets are reported and then displaced, so the limit on reports is wider than that on results.
             settings.limit = min(4 * max(task.query.limit, DEFAULT_LIMIT), _MAX_ITEMSETS)
-        self.ids = _candidates(task, counted.supports, settings.reject_below)
+        budgets = budgets_of(task)
+        self.ids = _candidates(task, budgets, counted.supports, settings.reject_below)
         """For each item number, its id in the `Database`."""
         self.n_ids = len(task.db.items)
         self.supports = counted.supports[self.ids]
@@ -44,17 +47,18 @@ class Root:
         """The most rows of any node."""
         table, self.bounds = (dense_root if self.is_dense else sparse_root)(counted, self.ids, pool)
         settings.spare_columns = _spare_columns(counted.table, table) - _SCRATCH_PER_ROW * self.rows
-        costs = np.empty((len(self.ids), len(task.budgets)))
-        for place, budget in enumerate(task.budgets):
+        costs = np.empty((len(self.ids), len(budgets)))
+        for place, budget in enumerate(budgets):
             costs[:, place] = budget.costs[self.ids]
         self.job = Job(
             self.settings,
             table,
             item_ids=self.ids,
-            max_probability=_max_probabilities(task)[self.ids],
+            max_probability=_max_probabilities(task, budgets)[self.ids],
             costs=costs,
-            limits=np.array([budget.limit for budget in task.budgets], np.float64),
+            limits=np.array([budget.limit for budget in budgets], np.float64),
             cheapest=costs.min(axis=0, initial=np.finfo(float).max / 4).clip(0),
+            formula=formula_of(task.other_conditions, self.ids),
             last_itemset=np.zeros(self.longest, np.int64),
             claimed=np.zeros(len(self.ids) + 1, np.int64),
             finished=np.zeros(len(self.ids), np.int64),
@@ -78,6 +82,7 @@ class Root:
             self.rows * self.is_dense,
         )
         node.child, node.pairs, node.support = -1, -1, self.total_weight
+        node.all_meet = not len(self.job.formula.terms)
         candidates["number"], candidates["support"] = np.arange(size), self.supports
         candidates["at"], candidates["end"] = self.bounds[:-1], self.bounds[1:]
         np.cumsum(np.minimum(self.job.costs[:-1], 0), axis=0, out=worker.max_cost_reduction[1:size])
@@ -119,30 +124,32 @@ def _spare_columns(data: Table, root: Table) -> int:
     return spare_bytes // 2 // root.columns.itemsize
 
 
-def _max_probabilities(task: Task) -> Floats:
+def _max_probabilities(task: Task, budgets: list[Budget]) -> Floats:
     """Each item's highest probability; or just 1, to spare a pass, unless a budget calls for two items or more."""
-    if all(budget.costs.min(initial=0) <= budget.limit for budget in task.budgets):
+    if all(budget.costs.min(initial=0) <= budget.limit for budget in budgets):
         return np.ones(len(task.db.items))
     highest = np.zeros(len(task.db.items))
     np.maximum.at(highest, task.db.item_ids, task.db.probabilities)
     return highest
 
 
-def _candidates(task: Task, supports: Floats, least: float) -> Ids:
+def _candidates(task: Task, budgets: list[Budget], supports: Floats, least: float) -> Ids:
     """The ids of the items that can be in a result, by falling support.
 
     If a budget can be met only with one of a few items, those go last. An item is extended only by those before it, so
     the branches of all the other items then end at once.
     """
     ids = np.flatnonzero(supports >= least)
-    for budget in task.budgets:
+    for budget in budgets:
         costs = budget.costs[ids]
         ids = ids[np.minimum(costs, 0).sum() + np.maximum(costs, 0) <= budget.limit]
-    if contradict(task.budgets, ids):
+    if task.other_conditions:
+        ids = ids[hopeful(task.other_conditions, ids)]
+    if is_impossible(task.condition, ids):
         ids = ids[:0]
     ids = ids[np.argsort(-support_rank(supports[ids]), kind="stable")]
-    needed = [budget.costs[ids] < 0 for budget in task.budgets if budget.limit <= 0]
-    helps = min(needed, key=lambda each: each @ supports[ids], default=None)
-    if helps is not None and helps @ supports[ids] < supports[ids].sum() / 2:
+    needed = [budget.costs[ids] < 0 for budget in budgets if budget.limit <= 0]
+    helps = min(filter(np.any, needed), key=lambda each: supports[ids[each]].sum(), default=None)
+    if helps is not None and supports[ids[helps]].sum() < supports[ids].sum() / 2:
         ids = ids[np.argsort(helps, kind="stable")]
     return ids.astype(np.int32)

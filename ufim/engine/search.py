@@ -7,6 +7,7 @@ import numpy as np
 from ufim.engine import state, tiers
 from ufim.engine.decode_results import decode_results
 from ufim.engine.dfs import explore
+from ufim.engine.formula_setup import budgets_of
 from ufim.engine.item_counts import ItemCounts, count_items
 from ufim.engine.records import Records
 from ufim.engine.results import rank_key
@@ -31,7 +32,7 @@ def search(task: Task, progress: Progress = silent) -> Itemsets:
 
 
 def _search(task: Task, pool: WorkerPool) -> Itemsets:
-    query, counted = task.query, count_items(task.db, pool, task.budgets)
+    query, counted = task.query, count_items(task.db, pool, budgets_of(task))
     if query.top is None:
         root = Root(task, counted, pool, task.least_support)
         # What `maximal` prunes depends on all that was found before.

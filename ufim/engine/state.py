@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ufim.engine.records import Candidate, LogEntry, MaximalSet, Member, Node, Records, Settings, Status
-from ufim.model.arrays import Floats, Ids, Ints
+from ufim.model.arrays import Floats, Ids, Ints, Mask
 
 Indices = NDArray[np.uint32]
 
@@ -39,6 +39,28 @@ class Table(NamedTuple):
     """The columns, weights and pair supports of dense nodes."""
 
 
+class Formula(NamedTuple):
+    """The conditions that are no budgets."""
+
+    terms: Records
+    """Its `Term`s. There may be none."""
+    values: Floats
+    """`values[term, item]`: a cost, a value, or a code below the number of items."""
+    never_hurts: Mask
+    """For each item, whether an itemset that meets a term still does with it."""
+    can_be_mended: bool
+    """Whether further items can make an itemset meet the formula that does not."""
+
+
+class FormulaScratch(NamedTuple):
+    items: Ints
+    """The items that the formula is being tried on."""
+    next_terms: Ints
+    """For each of them, the term that it has come to."""
+    seen: Ints
+    """Marks for counting distinct codes."""
+
+
 class Job(NamedTuple):
     """What all workers share. Items are numbered by their place among the root's candidates."""
 
@@ -56,6 +78,7 @@ class Job(NamedTuple):
     """For each budget, the most that an itemset's costs may add up to."""
     cheapest: Floats
     """For each budget, the least that one more item adds, or zero if some item lowers it."""
+    formula: Formula
     last_itemset: Ints
     """The rising ids of the top's last itemset, as of the latest pause."""
     claimed: Ints
@@ -122,6 +145,7 @@ class Worker(NamedTuple):
     table: Table
     """The projected databases of the open nodes."""
     scratch: Scratch
+    formula: FormulaScratch
     log: Records
     """The results, as `LogEntry`s."""
     heap: Ints
@@ -168,6 +192,10 @@ def new_scratch(items: int, rows: int) -> Scratch:
     )
 
 
+def new_formula_scratch(items: int) -> FormulaScratch:
+    return FormulaScratch(*(np.zeros(items + 1, np.int64) for _ in FormulaScratch._fields))
+
+
 def new_worker(job: Job, longest: int, rows: int) -> Worker:
     """A worker with no node yet, for itemsets of up to `longest` items in up to `rows` transactions."""
     items, budgets = job.costs.shape
@@ -180,6 +208,7 @@ def new_worker(job: Job, longest: int, rows: int) -> Worker:
         max_cost_reduction=np.zeros((items + INITIAL_SIZE // 64, budgets)),
         table=empty_table(INITIAL_SIZE, 8 * INITIAL_SIZE),
         scratch=new_scratch(items, rows),
+        formula=new_formula_scratch(items),
         log=np.empty(4 * INITIAL_SIZE, LogEntry.DTYPE),
         heap=np.empty(job.settings[0].top, np.int64),
         maximal=MaximalIndex(MaximalSet.zeros(0), Member.zeros(0), np.full(items, -1), np.empty(0, np.int64)),

@@ -92,6 +92,11 @@ def _count(
     if not len(found):
         return np.zeros((3, 0))
     db, kept = db.over(found.items), kept or Chances(np.empty(0, np.int64), np.empty(0))
+    if not (possible := db.possible(found.offsets, found.item_ids)).all():
+        answers = np.zeros((3, len(found)))
+        offsets = kept.offsets[np.r_[possible, True]] if len(kept.offsets) else kept.offsets
+        answers[:, possible] = _count(db, found.take(possible), question, progress, Chances(offsets, kept.values))
+        return answers
     cells = len(db.item_ids) + len(db) + len(found.item_ids)
     return tiers.run(lambda pool: _count_on(pool, db, found, question, kept), _count_sorted, cells, progress)
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 from ufim.formats.times import Period
 from ufim.formats.values import name_of
 from ufim.model.errors import UfimError, suggestion
+from ufim.model.exclusive import checked_exclusive
 from ufim.model.words import shown
 
 FORMAT_NAMES = {
@@ -32,7 +33,6 @@ _CHOICES: dict[str, tuple[Any, ...]] = {
     "header": (True, False),
     "percent": (True, False),
     "day_first": (True, False),
-    "exclusive": (False,),
 }
 _LISTS = ("transaction", "batch", "comment", "item_columns", "info_columns")
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
@@ -131,6 +131,8 @@ def _checked(name: str, value: Any) -> Any:
         if type(value) is not int or not 0 <= value <= 1_000_000:
             raise UfimError(f"{name}= takes a whole number from 0 to a million, not {shown(value)}.")
         return value
+    if name == "exclusive":
+        return checked_exclusive(value)
     if name in _CHOICES:
         value = value.lower() if isinstance(value, str) else value
         if value not in _CHOICES[name] or type(value) is not type(_CHOICES[name][0]):

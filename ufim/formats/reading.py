@@ -52,8 +52,8 @@ def read(
     check_not_forked()
     given = Options.of(options)
     if not is_archive(source):
-        db = read_contents(load_all(files_of(source, attributes), given, progress), given, progress)
-    elif given.keywords():
+        db = _transactions_of(load_all(files_of(source, attributes), given, progress), given, progress)
+    elif given.keywords().keys() - {"exclusive"}:
         raise UfimError("The data of a workspace has been read already. Leave out the reading options.")
     else:
         from ufim.formats import workspace
@@ -61,7 +61,7 @@ def read(
         db = workspace.load(str(source)).db
     if not len(db):
         raise NoTransactions
-    db = add_attributes(db, attributes, encoding=given.encoding, decimal=given.decimal)
+    db = described(db, attributes, given)
     if (path := _as_paths(source)) and (attributes is None or _as_paths(attributes)):
         db.set_origin({"path": path, "attributes": _as_paths(attributes), **given.keywords()})
     return db
@@ -74,10 +74,16 @@ def _as_paths(sources: Any) -> str | list[str] | None:
     return None if not paths or len(paths) < len(listed) else paths if paths[1:] else paths[0]
 
 
+def described(db: Database, attributes: Any, given: Options) -> Database:
+    """With the attribute tables, and then the exclusive groups, which an attribute may give."""
+    db = add_attributes(db, attributes, encoding=given.encoding, decimal=given.decimal)
+    return db.with_exclusive(given.exclusive)
+
+
 def from_frame(frame: Any, options: Mapping[str, Any]) -> Database:
     check_not_forked()
     given, plain = Options.of(options), plain_frame(frame)
-    return read_contents([Content(plain)], given) if plain.width else Database.concat([])
+    return _transactions_of([Content(plain)], given) if plain.width else Database.concat([])
 
 
 def load_all(files: Mapping[str, Source], given: Options, progress: Progress = silent) -> list[Content]:
@@ -90,6 +96,10 @@ def load_all(files: Mapping[str, Source], given: Options, progress: Progress = s
 
 
 def read_contents(contents: Sequence[Content], given: Options, progress: Progress = silent) -> Database:
+    return described(_transactions_of(contents, given, progress), None, given)
+
+
+def _transactions_of(contents: Sequence[Content], given: Options, progress: Progress = silent) -> Database:
     reader, account = Reader.detect(contents, given), Account()
     table = stacked([reader.table(content, account, progress) for content in contents])
     if table.is_empty():

@@ -13,7 +13,7 @@ from ufim.lessons.stage.shapes import key
 from ufim.model.constraints import Constraint
 from ufim.model.database import Database
 from ufim.model.query import Query
-from ufim.model.where import parse_where
+from ufim.model.task import Task
 
 
 def cell_key(row: int, item: str) -> str:
@@ -48,7 +48,7 @@ def with_setting(settings: Mapping[str, Any], db: Database, name: str, value: fl
     """The keywords of `ufim.mine` after the dial of this name was dragged."""
     kind, _, at = name.partition("/")
     if kind == "bound":
-        constraints = list(parse_where(settings["where"], db.attributes))
+        constraints = list(Task(db, Query(top=1, where=settings["where"])).constraints)
         constraints[int(at)] = replace(constraints[int(at)], bound=value)
         return {**settings, "where": " and ".join(map(str, constraints))}
     thresholds = () if kind == "min_probability" else ("min_count", "min_support")

@@ -1,5 +1,6 @@
 """Array types, and helpers for ragged rows stored as offsets into one flat array."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,27 @@ Values = NDArray[Any]
 
 def is_missing(values: Values) -> Mask:
     return values == None if values.dtype == object else np.isnan(values)  # noqa: E711, as it compares each element
+
+
+def codes_of(values: Values) -> Ints:
+    """A number from 0 up for each distinct value, in sorted order; −1 where there is none."""
+    codes, present = np.full(len(values), -1), ~is_missing(values)
+    codes[present] = np.unique(values[present], return_inverse=True)[1]
+    return codes
+
+
+def as_texts(values: Values) -> Values:
+    """The column as one of texts."""
+    if values.dtype == object:
+        return values
+    return np.array([None if math.isnan(value) else f"{value:.15g}" for value in values.tolist()], object)
+
+
+def count_distinct(offsets: Ints, codes: Ints) -> Ints:
+    """How many different codes each row holds. Codes are −1 or more."""
+    size = int(codes.max(initial=0)) + 2
+    keys = np.sort(row_of_cell(offsets) * size + codes + 1)
+    return np.bincount(keys[np.diff(keys, prepend=-1) > 0] // size, minlength=len(offsets) - 1)
 
 
 def offsets_of(lengths: NDArray[np.integer]) -> Ints:

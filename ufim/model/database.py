@@ -10,13 +10,30 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ufim.model.arrays import Floats, Ids, Ints, Values, is_missing, offsets_of, row_of_cell, take_rows
+from ufim.model.arrays import (
+    Floats,
+    Ids,
+    Ints,
+    Mask,
+    Values,
+    as_texts,
+    count_distinct,
+    is_missing,
+    offsets_of,
+    row_of_cell,
+    take_rows,
+)
 from ufim.model.errors import UfimError, suggestion
+from ufim.model.exclusive import Groups, check_sums, checked_exclusive, groups_in, merged
+from ufim.model.words import shown
 
 if TYPE_CHECKING:
     import polars as pl
 
     from ufim.formats.batches import Batches
+
+ORIGINAL_NAME = "original name"
+"""The attribute in which `named_by` keeps what the items were called."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,27 +75,33 @@ class Database:
     """For a batch: its number, its key, or the start of its period."""
     span: int = 1
     """For a batch: how many places it slides a window. Only a long gap of empty periods has more than one."""
+    exclusive: Groups = ()
+    """Groups of items that never occur together, by name. They may name items that the data lacks."""
 
     @classmethod
-    def from_transactions(cls, transactions: Iterable[Any], *, attributes: Any = None) -> Database:
+    def from_transactions(
+        cls, transactions: Iterable[Any], *, attributes: Any = None, exclusive: Any = None
+    ) -> Database:
         """Build from mappings of item to probability, or from lists of certain items."""
         from ufim.formats.objects import from_transactions
 
-        return from_transactions(transactions).with_attributes(attributes)
+        return from_transactions(transactions).with_attributes(attributes).with_exclusive(exclusive)
 
     @classmethod
     def from_frame(cls, frame: Any, *, attributes: Any = None, **options: Any) -> Database:
         """Build from a pandas, Polars or Arrow frame, which is read as `ufim.read` reads a table, with its options."""
         from ufim.formats.reading import from_frame
 
-        return from_frame(frame, options).with_attributes(attributes)
+        return from_frame(frame, options).with_attributes(attributes).with_exclusive(options.get("exclusive"))
 
     @classmethod
-    def from_matrix(cls, matrix: Any, items: Sequence[Any] | None = None, *, attributes: Any = None) -> Database:
+    def from_matrix(
+        cls, matrix: Any, items: Sequence[Any] | None = None, *, attributes: Any = None, exclusive: Any = None
+    ) -> Database:
         """Build from NumPy or SciPy probabilities, with a row for each transaction and a column for each item."""
         from ufim.formats.objects import from_matrix
 
-        return from_matrix(matrix, items).with_attributes(attributes)
+        return from_matrix(matrix, items).with_attributes(attributes).with_exclusive(exclusive)
 
     @classmethod
     def from_cells(
@@ -119,16 +142,21 @@ class Database:
         attributes: dict[str, Values] = {}
         for part in parts:
             for name, values in part.attributes.items():
-                attributes[name] = np.where(is_missing(values), attributes.get(name, values), values)
+                attributes[name] = _updated(attributes.get(name, values), values)
         weighted = any(part.weights is not None for part in parts)
-        return cls(
+        whole = cls(
             items,
             offsets_of(np.concatenate([part.lengths for part in parts])),
             np.concatenate([part.item_ids for part in parts]),
             np.concatenate([part.probabilities for part in parts]),
             attributes,
             np.concatenate([part.row_weights for part in parts]) if weighted else None,
+            exclusive=parts[0].exclusive,
         )
+        if any(part.exclusive != whole.exclusive for part in parts):
+            whole = replace(whole, exclusive=merged(group for part in parts for group in part.exclusive))
+            check_sums(whole)
+        return whole
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -161,6 +189,32 @@ class Database:
     def numeric_attributes(self) -> dict[str, Floats]:
         return {name: values for name, values in self.attributes.items() if values.dtype != object}
 
+    @cached_property
+    def item_columns(self) -> dict[str, Values]:
+        """What `where` can name: the attributes, and `item`."""
+        return {"item": self.attributes.get(ORIGINAL_NAME, np.array(self.items, object)), **self.attributes}
+
+    @cached_property
+    def exclusive_codes(self) -> Ints:
+        """For each item, its group's place in `exclusive`, or else a higher number of its own."""
+        numbered = enumerate(self.items, len(self.exclusive))
+        return np.array([self._group_of.get(name, own) for own, name in numbered], np.int64)
+
+    def are_exclusive(self, *names: str) -> bool:
+        """Whether two of these items are in one exclusive group."""
+        groups = [self._group_of[name] for name in names if name in self._group_of]
+        return len(set(groups)) < len(groups)
+
+    @cached_property
+    def _group_of(self) -> dict[str, int]:
+        return {name: at for at, group in enumerate(self.exclusive) for name in group}
+
+    def possible(self, offsets: Ints, item_ids: Ids) -> Mask:
+        """Which of these itemsets hold no two items of an exclusive group."""
+        if not self.exclusive:
+            return np.ones(len(offsets) - 1, bool)
+        return np.equal(count_distinct(offsets, self.exclusive_codes[item_ids]), np.diff(offsets))
+
     @property
     def lengths(self) -> Ints:
         return np.diff(self.offsets)
@@ -183,12 +237,14 @@ class Database:
         return np.bincount(self.item_ids, shares, len(self.items)).astype(np.float64, copy=False)
 
     def ids_of(self, names: Iterable[Any]) -> tuple[int, ...]:
-        """The rising ids of these items. An unknown name is an error."""
+        """The rising ids of these items. After `named_by` either name will do. An unknown one is an error."""
         ids = set()
         for name in map(str, names):
             at = bisect_left(self.items, name)
             if self.items[at : at + 1] != (name,):
-                raise UfimError(f'The data has no item "{name}".{suggestion(name, self.items)}')
+                if name not in (originals := list(self.attributes.get(ORIGINAL_NAME, ()))):
+                    raise UfimError(f'The data has no item "{name}".{suggestion(name, self.items)}')
+                at = originals.index(name)
             ids.add(at)
         return tuple(sorted(ids))
 
@@ -199,6 +255,8 @@ class Database:
         """The transactions that may hold all these items, and the probability that each does."""
         wanted = np.zeros(len(self.items), bool)
         wanted[list(ids)] = True
+        if self.are_exclusive(*self.names_of(np.flatnonzero(wanted))):
+            return np.zeros(0, np.int64), np.zeros(0)
         cells = np.flatnonzero(wanted[self.item_ids])
         rows = np.searchsorted(self.offsets, cells, side="right") - 1
         size = int(wanted.sum())
@@ -220,6 +278,7 @@ class Database:
             None if self.batch_keys is None else self.batch_keys.gather(rows),
             None if self.utc_offsets is None else self.utc_offsets.gather(rows),
             None if self.transaction_info is None else self.transaction_info[rows],
+            exclusive=self.exclusive,
         )
 
     def filter(self, predicate: str) -> Database:
@@ -271,5 +330,49 @@ class Database:
     def set_origin(self, arguments: Mapping[str, Any]) -> None:
         object.__setattr__(self, "origin", arguments)
 
+    def with_exclusive(self, exclusive: Any) -> Database:
+        """The same transactions, with groups of items that never occur together.
+
+        `exclusive` is an attribute whose values are the groups, a list of groups, `"all"` for one group, or False.
+
+        >>> db = Database.from_transactions([{"cat": 0.6, "dog": 0.4}]).with_exclusive("all")
+        >>> db.chances_of([0, 1])[1].tolist()
+        []
+        """
+        if exclusive is None:
+            return self
+        db = replace(self, exclusive=groups_in(self, checked_exclusive(exclusive)))
+        if db.exclusive:
+            check_sums(db)
+        absent = sorted({name for group in db.exclusive for name in group}.difference(db.items))
+        return db.with_notes(f"In exclusive=, but not in the data: {', '.join(map(shown, absent))}.") if absent else db
+
+    def rollup(self, attribute: str) -> Database:
+        """With each item replaced by its category, whose probability is 1 − Π(1 − p), or Σp within an exclusive group.
+
+        >>> families = {"family": {"tit": "Paridae", "chickadee": "Paridae"}}
+        >>> list(Database.from_transactions([{"tit": 0.5, "chickadee": 0.5}], attributes=families).rollup("family"))
+        [{'Paridae': 0.75}]
+        """
+        from ufim.model.categories import rollup
+
+        return rollup(self, attribute)
+
+    def named_by(self, attribute: str) -> Database:
+        """With each item shown by its value of an attribute, such as a description. No two items merge.
+
+        `include`, `exclude` and `item` in `where` still take the original names, and `named_by("item")` restores them.
+        """
+        from ufim.model.categories import named_by
+
+        return named_by(self, attribute)
+
     def with_notes(self, *notes: str) -> Database:
         return replace(self, notes=(*self.notes, *notes)) if notes else self
+
+
+def _updated(earlier: Values, later: Values) -> Values:
+    """The later values, and the earlier ones where it has none. If either is of text, so is the result."""
+    if earlier.dtype != later.dtype:
+        earlier, later = as_texts(earlier), as_texts(later)
+    return np.where(is_missing(later), earlier, later)

@@ -74,7 +74,8 @@ def as_flags(options: Mapping[str, Any]) -> list[str]:
     for name, value in options.items():
         flag = name.replace("_", "-")
         for each in (value or [""]) if isinstance(value, list | tuple) else [value]:
-            words += [f"--{'no-' * (not each)}{flag}"] if isinstance(each, bool) else [f"--{flag}", str(each)]
+            text = dumps(each, ensure_ascii=False) if isinstance(each, list | tuple) else str(each)
+            words += [f"--{'no-' * (not each)}{flag}"] if isinstance(each, bool) else [f"--{flag}", text]
     return words
 
 

@@ -11,11 +11,20 @@ from itertools import combinations
 import numpy as np
 
 from ufim.model.arrays import Floats, Ints
-from ufim.model.constraints import Budget
+from ufim.model.conditions import Budget, Condition
+from ufim.model.predicates import Logic, split
 
 _DECIMALS = 4
 _MARGIN = 1e-11
 _MAX_STEPS = 5_000
+
+
+def is_impossible(condition: Condition, ids: Ints, given: Sequence[Budget] = ()) -> bool:
+    """`contradict`, for any condition together with the `given` budgets. An `or` is impossible if each part is."""
+    parts = split("and", condition)
+    budgets = [*given, *(part for part in parts if isinstance(part, Budget))]
+    choices = (part.parts for part in parts if isinstance(part, Logic))
+    return contradict(budgets, ids) or any(all(is_impossible(each, ids, budgets) for each in one) for one in choices)
 
 
 def contradict(budgets: Sequence[Budget], ids: Ints) -> bool:

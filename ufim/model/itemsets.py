@@ -12,7 +12,10 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from ufim.model.arrays import Floats, Ids, Ints, Mask, offsets_of, row_of_cell, take_rows
+from ufim.model.categories import names_by
+from ufim.model.constraints import QUANTIFIERS
 from ufim.model.errors import UfimError
+from ufim.model.predicates import leaves
 from ufim.model.progress import Progress, silent
 from ufim.model.task import Task
 from ufim.model.tolerances import support_rank
@@ -155,8 +158,9 @@ class Itemsets:
     @cached_property
     def aggregates(self) -> dict[str, Floats]:
         """The value of each aggregate in `where`, under its name: `avg(price)`."""
-        attributes = self.task.db.attributes
-        return {each.label: each.values(attributes, self.offsets, self.item_ids) for each in self.task.constraints}
+        measured = {each.label: each for each in leaves(self.task.where) if each.function not in QUANTIFIERS}
+        columns = self.task.db.item_columns if measured else {}
+        return {label: each.values(columns, self.offsets, self.item_ids) for label, each in measured.items()}
 
     @property
     def frequent_probability(self) -> Floats:
@@ -189,6 +193,20 @@ class Itemsets:
         theirs = pl.DataFrame({"ids": _lists(other.offsets, other.item_ids)}).with_row_index("at")
         return (
             ours.join(theirs, on="ids", how="left", maintain_order="left")["at"].cast(pl.Int64).fill_null(-1).to_numpy()
+        )
+
+    def named_by(self, attribute: str) -> Itemsets:
+        """The same rows, with each item shown by its value of an attribute. See `Database.named_by`."""
+        db, measure = self.task.db.named_by(attribute), self.measure
+        new_id = np.argsort(np.argsort(np.array(names_by(self.task.db, attribute), object)))
+        include, exclude = (db.names_of(new_id[list(ids)]) for ids in (self.task.required, self.task.excluded))
+        rising = np.sort(row_of_cell(self.offsets) * len(db.items) + new_id[self.item_ids]) % len(db.items)
+        return replace(
+            self,
+            task=Task(db, replace(self.task.query, include=include, exclude=exclude)),
+            item_ids=rising.astype(np.int32),
+            undecided=None if self.undecided is None else self.undecided.named_by(attribute),
+            measure=None if measure is None else lambda renamed: measure(renamed.named_by("item")),
         )
 
     def to_dict(self) -> dict[frozenset[str], float]:

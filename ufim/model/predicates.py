@@ -3,7 +3,7 @@
 import math
 import operator
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cache, reduce
 from typing import Any, NoReturn
@@ -17,10 +17,13 @@ from ufim.model.words import shown
 MAX_CHARACTERS, MAX_LEVELS = 10_000, 50
 SYNONYMS = {"≤": "<=", "≥": ">=", "=<": "<=", "=>": ">=", "=": "==", "<>": "!=", "≠": "!="}
 
+SIGN = r"<=|>=|=<|=>|==|!=|<>|[<>=≤≥≠]"
+NUMBER = r"[-+−]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
+
 _SHOWN_AROUND = 40
 _QUOTED = r"""(?:x\.)?(?:"((?:[^"]|"")*+)"|'((?:[^']|'')*+)'|`([^`]*)`|“([^”]*)”|‘([^’]*)’)"""
-_NUMBER = r"[-+−]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?"
-_COLUMN = r"(?:(?!\s+(?:not\s+in|in|and|or)\b)[^()<>=!≤≥≠&|\"'`])+"
+_COLUMN = r"(?:(?!\s+(?:not\s+in|in|contains|and|or)\b)[^()<>=!≤≥≠&|\"'`])+"
+_BARE_NAME = r"(?!(?i:not)\Z)[^\W\d]\w*"
 _OPERATORS = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -34,27 +37,48 @@ Columns = Callable[[str], Values]
 """Gives a column by its name: floats, times, or texts."""
 
 
+def written_name(name: str) -> str:
+    """A column's name as the parser reads it back."""
+    return name if re.fullmatch(_BARE_NAME, name) else '"' + name.replace('"', '""') + '"'
+
+
+def written_value(value: float | str) -> str:
+    return "'" + value.replace("'", "''") + "'" if isinstance(value, str) else repr(float(value)).removesuffix(".0")
+
+
 @dataclass(frozen=True)
 class Comparison:
     """A column against one value, or with `in` and `not in` against several. It is false where the column has none."""
 
     column: str
     operator: str
-    values: tuple[float | str, ...]
+    """Empty for a column of true and false, which stands alone."""
+    values: tuple[float | str, ...] = ()
+
+    def __str__(self) -> str:
+        values = ", ".join(map(written_value, self.values))
+        operand = f"({values})" if self.operator in ("in", "not in") else values
+        return " ".join(filter(None, [written_name(self.column), self.operator, operand]))
 
     def holds(self, columns: Columns) -> Mask:
         column = columns(self.column)
-        present = ~is_missing(column)
+        present, holds = ~is_missing(column), np.zeros(len(column), bool)
+        if not present.any():  # without a value, it is not known whether the column is of numbers or of text
+            return holds
         cells, values = column[present], [self._like(column, value) for value in self.values]
-        holds = np.zeros(len(column), bool)
-        if self.operator.endswith("in"):
+        if self.operator == "contains":
+            if column.dtype != object:
+                raise UfimError(f"contains needs text, and {shown(self.column)} holds none.")
+            holds[present] = [values[0].casefold() in cell.casefold() for cell in cells]
+        elif self.operator.endswith("in"):
             listed = set(values)
-            found = (
-                np.array([cell in listed for cell in cells], bool) if column.dtype == object else np.isin(cells, values)
-            )
+            is_text = column.dtype == object
+            found = np.array([cell in listed for cell in cells], bool) if is_text else np.isin(cells, values)
             holds[present] = found == (self.operator == "in")
-        else:
+        elif self.operator:
             holds[present] = _OPERATORS[self.operator](cells, values[0])
+        else:
+            holds[present] = cells != self._like(column, 0.0)
         return holds
 
     def _like(self, column: Values, value: float | str) -> Any:
@@ -79,6 +103,13 @@ class Logic:
     """`and`, `or`, or `not`, which has one part."""
     parts: tuple[Any, ...]
 
+    def __str__(self) -> str:
+        # `and` binds more tightly than `or`, but reads better in parentheses all the same.
+        texts = [
+            f"({each})" if isinstance(each, Logic) and each.operator != "not" else str(each) for each in self.parts
+        ]
+        return f"not {texts[0]}" if self.operator == "not" else f" {self.operator} ".join(texts)
+
     def holds(self, columns: Columns) -> Mask:
         masks = [part.holds(columns) for part in self.parts]
         return (
@@ -89,6 +120,22 @@ class Logic:
 
 
 Predicate = Comparison | Logic
+
+
+def joined(word: str, parts: Iterable[Any]) -> Any:
+    """The parts joined by `and` or by `or`. Those that are joined by the same word give their own parts."""
+    flat = [each for part in parts for each in split(word, part)]
+    return flat[0] if len(flat) == 1 else Logic(word, tuple(flat))
+
+
+def split(word: str, whole: Any) -> tuple[Any, ...]:
+    """What `and` or `or` joins in it, which may be one part."""
+    return whole.parts if isinstance(whole, Logic) and whole.operator == word else (whole,)
+
+
+def leaves(whole: Any) -> list[Any]:
+    """All that its logic joins, at any depth, from left to right."""
+    return [leaf for part in whole.parts for leaf in leaves(part)] if isinstance(whole, Logic) else [whole]
 
 
 def parse_predicate(text: str, columns: Collection[str]) -> Predicate:
@@ -118,11 +165,11 @@ class Parser:
     def logic(self, part: Callable[[], Any]) -> Any:
         """Parts joined by `or`, `and`, `not` and parentheses."""
 
-        def joined(word: str, sign: str, each: Callable[[], Any]) -> Any:
+        def series(word: str, sign: str, each: Callable[[], Any]) -> Any:
             parts = [each()]
             while self.accept(rf"{word}\b|{sign}{sign}?"):
                 parts.append(each())
-            return Logic(word, tuple(parts)) if len(parts) > 1 else parts[0]
+            return joined(word, parts)
 
         def single() -> Any:
             if not (opening := self.accept(r"not\b|\(")):
@@ -136,7 +183,7 @@ class Parser:
             self.level -= 1
             return inner
 
-        return joined("or", r"\|", lambda: joined("and", "&", single))
+        return series("or", r"\|", lambda: series("and", "&", single))
 
     def comparison(self) -> Comparison:
         column = self.name(_COLUMN)
@@ -147,10 +194,12 @@ class Parser:
                 values.append(self.value(in_list=True))
                 self.expect(r",|(?=[)\]])", 'Expected "," or ")".')
             return Comparison(column, "not in" if listing[1] else "in", tuple(values))
-        if sign := self.accept(r"<=|>=|=<|=>|==|!=|<>|[<>=≤≥≠]"):
+        if self.accept(r"contains\b"):
+            return Comparison(column, "contains", (self.value(),))
+        if sign := self.accept(SIGN):
             return Comparison(column, SYNONYMS.get(sign[0], sign[0]), (self.value(),))
-        self.expect(r"(?=\Z|[)&|]|(?:and|or)\b)", "Expected ==, !=, <, <=, >, >=, in or not in.")
-        return Comparison(column, "!=", (0.0,))  # a column of true and false
+        self.expect(r"(?=\Z|[)&|]|(?:and|or)\b)", "Expected ==, !=, <, <=, >, >=, in, not in or contains.")
+        return Comparison(column, "")
 
     def value(self, in_list: bool = False) -> float | str:
         if (text := self.quoted()) is not None:
@@ -176,15 +225,15 @@ class Parser:
             alike = [known for known in self.names if known.casefold() == name.casefold()]
             if name in self.names or len(alike) == 1:
                 return name if name in self.names else alike[0]
+        if self.noun == "attribute" and set(self.names) <= {"item"}:
+            self.fail("The data has no item attributes. Load a table of them first.")
         if not self.names:
-            self.fail(
-                f"The data has no {'item ' * (self.noun == 'attribute')}{self.noun}s. Load a table of them first."
-            )
+            self.fail(f"The data has no {self.noun}s.")
         hint = suggestion(name, self.names)
         self.fail(f'There is no {self.noun} "{name}".{hint} The {self.noun}s are: {", ".join(self.names)}.')
 
     def number(self, otherwise: str = "Expected a number, without a unit.", in_list: bool = False) -> float:
-        number = float(self.expect(_NUMBER, otherwise).replace("−", "-"))
+        number = float(self.expect(NUMBER, otherwise).replace("−", "-"))
         if not math.isfinite(number):
             self.fail("This number is too large.")
         if not in_list and self.accept(r",[0-9]"):

@@ -13,6 +13,9 @@ SUPPORT = 1e-9
 CONSTRAINT = 1e-12
 """A sum equals its bound c when |Σv − c| <= CONSTRAINT × (Σ|v| + |c|)."""
 
+ROUNDED_PROBABILITY, ROUNDED_SUM = 0.005, 0.03
+"""Probabilities that were written with two decimals may miss a sum of 1 by so much each, and by so much in all."""
+
 _UNRANKED_BITS = 22  # of a float's 52; the 30 that stay are about nine decimal digits
 
 

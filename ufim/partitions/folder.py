@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -12,15 +12,15 @@ from typing import Any
 import numpy as np
 
 from ufim.engine import support_bounds
-from ufim.formats import add_attributes
 from ufim.formats.account import Account
 from ufim.formats.detect.checks import has_ids
 from ufim.formats.folders import files_of, is_several
 from ufim.formats.limits import check_not_forked
 from ufim.formats.options import OPTION_NAMES, Options
-from ufim.formats.reading import Reader, with_account
+from ufim.formats.reading import Reader, described, with_account
 from ufim.mining import annotated
 from ufim.model.arrays import Floats, Ints
+from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
@@ -60,7 +60,7 @@ def mine_folder(
     files = [File(name, Path(str(path))) for name, path in paths.items()]
     root = Path(os.path.commonpath([file.path.parent for file in files]))
     source = _Folder(root, files, reader_for(files, given), scheduler)
-    with source.sharded(query, attributes, progress) as data:
+    with source.sharded(query, lambda db: described(db, attributes, given), progress) as data:
         found = annotated(replace(search(data), measure=source.probabilities))
     return replace(found, notes=(*found.task.db.notes, *found.notes))
 
@@ -73,14 +73,16 @@ class _Folder:
     scheduler: str | None
 
     @contextmanager
-    def sharded(self, query: Query, attributes: Any, progress: Progress) -> Iterator[ShardedDatabase]:
+    def sharded(
+        self, query: Query, describe: Callable[[Database], Database], progress: Progress
+    ) -> Iterator[ShardedDatabase]:
         with connect(self.scheduler, self.path, progress) as workers:
             account, given = Account(), self.reader.given
             is_shared = given.ids == "shared" and has_ids(self.reader.options)
             parts: Sequence[Part] = regrouped(self.files, self.reader, workers, account) if is_shared else self.files
             survey = add_up(workers.map(survey_part, parts, self.reader, "Counting items"), account)
             db = with_account(survey.summary, self.reader.options, account)
-            task = Task(add_attributes(db, attributes, encoding=given.encoding, decimal=given.decimal), query)
+            task = Task(describe(db), query)
             reject_below, accept_from = support_bounds(task, survey.is_certain)
             kept = task.db.names_of(np.flatnonzero(task.db.item_supports >= least_reaching(reject_below)))
             count = math.ceil(sum(survey.cells[name] for name in kept) / max(survey.largest_file, LEAST_CELLS))
@@ -90,7 +92,7 @@ class _Folder:
 
     def probabilities(self, found: Itemsets) -> tuple[Floats, Ints]:
         """A result's probabilities of being frequent. They are asked for after its shards are gone."""
-        with self.sharded(replace(found.task.query, where=None), None, silent) as data:
+        with self.sharded(replace(found.task.query, where=None), lambda db: db, silent) as data:
             if not np.allclose(data.supports(found), found.expected_support, rtol=1e-9, atol=0):
                 raise UfimError(f'The files in "{self.path}" have changed since they were mined. Mine them again.')
             return data.probabilities(found)

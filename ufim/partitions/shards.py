@@ -40,7 +40,10 @@ class Shards:
         for file in range(self.files):
             with np.load(self.scratch / f"{file}.npz") as arrays:
                 slices += [Database(self.kept_items, *(arrays[f"{name}{at}"] for name in _ARRAYS)) for at in numbers]
-        return replace(Database.concat(slices).over(self.task.db.items), attributes=self.task.db.attributes)
+        whole = self.task.db
+        return replace(
+            Database.concat(slices).over(whole.items), attributes=whole.attributes, exclusive=whole.exclusive
+        )
 
 
 # What workers run. Each function takes its own piece of the work, then what all pieces share.
@@ -49,7 +52,8 @@ class Shards:
 def shuffle_part(numbered: tuple[int, Part], shared: tuple[Shards, Reader], progress: Progress = silent) -> None:
     """Spread a file's transactions at random, so that each shard resembles the whole however skewed the files are."""
     (number, part), (shards, reader) = numbered, shared
-    db = database_of(*part.rows(reader, Account(), progress), Account()).over(shards.kept_items)
+    db = database_of(*part.rows(reader, Account(), progress), Account())
+    db = db.with_exclusive(shards.task.db.exclusive).over(shards.kept_items)
     order = np.random.default_rng(number).permutation(len(db))
     slices = (db.take(order[(at + number) % shards.count :: shards.count]) for at in range(shards.count))
     arrays: dict[str, Any] = {f"{name}{at}": getattr(each, name) for at, each in enumerate(slices) for name in _ARRAYS}

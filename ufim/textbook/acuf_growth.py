@@ -8,13 +8,17 @@ from ufim.textbook.constraint_check import Check
 from ufim.textbook.projection import build_tree, frequent_items, items_above, project, whole_database
 from ufim.textbook.steps import Found, Itemset, Reason, Steps, Verdict
 from ufim.textbook.tree import Tree
+from ufim.textbook.uf_growth import uf_growth
 
 
 def acuf_growth(task: Task) -> Steps:
     """Order the tree by the constraint's attribute, so that most checks and projections can be skipped."""
+    if not task.constraints:  # An `or` has no order R, so it is checked on output.
+        yield from uf_growth(task)
+        return
     constraint, database = pushed_constraint(task), whole_database(task)
     supports = yield from frequent_items(task, database)
-    leaf_to_root = task.db.names_of(constraint.order(task.db.attributes))  # The thesis's order R.
+    leaf_to_root = task.db.names_of(constraint.order(task.db.item_columns))  # The thesis's order R.
     order = [item for item in reversed(leaf_to_root) if item in supports]
     tree = yield from build_tree(database, order)
     yield from _mine(task, Check(task, constraint), tree, order, supports, parent_valid=False)
@@ -22,7 +26,7 @@ def acuf_growth(task: Task) -> Steps:
 
 def pushed_constraint(task: Task) -> Constraint:
     """The constraint that ACUF-growth pushes: the first of the class that prunes best. It checks the rest on output."""
-    return min(task.constraints, key=lambda each: list(ConstraintClass).index(each.classify(task.db.attributes)))
+    return min(task.constraints, key=lambda each: list(ConstraintClass).index(each.classify(task.db.item_columns)))
 
 
 def _mine(
@@ -33,7 +37,7 @@ def _mine(
         itemset = (*tree.itemset, item)
         yield (verdict := _verdict(check, itemset, order, parent_valid, previous=verdict))
         if verdict.valid:
-            yield Found(itemset, supports[item], settled=len(task.constraints) == 1)
+            yield Found(itemset, supports[item], settled=len(task.constraints) == 1 and not task.has_other_parts)
         if verdict.extend:
             database = yield from project(task, tree, item, order)
             extensions = yield from frequent_items(task, database)

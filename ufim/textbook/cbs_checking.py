@@ -33,5 +33,5 @@ def _mine(task: Task, checks: list[Check], database: ProjectedDatabase) -> Steps
     tree = yield from build_tree(database, order)
     for item in reversed(order):
         if valid[item]:
-            yield Found((*database.itemset, item), supports[item], settled=True)
+            yield Found((*database.itemset, item), supports[item], settled=not task.has_other_parts)
         yield from _mine(task, checks, (yield from project(task, tree, item, order)))

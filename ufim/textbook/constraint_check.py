@@ -10,8 +10,8 @@ class Check:
     """Call it with an itemset to learn whether that meets the constraint."""
 
     def __init__(self, task: Task, constraint: Constraint) -> None:
-        self.kind = constraint.classify(task.db.attributes)
-        self._budget = constraint.budget(task.db.attributes)
+        self.kind = constraint.classify(task.db.item_columns)
+        self._budget = constraint.budget(task.db.item_columns)
         self._id_of = {name: at for at, name in enumerate(task.db.items)}
 
     def __call__(self, itemset: Iterable[str]) -> bool:

@@ -29,7 +29,7 @@ def drain(steps: Steps, task: Task, progress: Progress = silent) -> Itemsets:
         work[step.work] += 1
         if isinstance(step, Found):
             kept.add(step)
-            work[CHECKS] += bool(task.constraints) and not step.settled
+            work[CHECKS] += bool(task.parts) and not step.settled
         elif isinstance(step, Milestone):
             milestone = step
         elif isinstance(step, Projecting) and len(step.itemset) > longest:

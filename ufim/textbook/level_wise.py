@@ -15,6 +15,8 @@ def level_wise(task: Task, select: Callable[[list[Itemset]], Returning[list[Item
         yield LevelStarted(size)
         candidates = []
         for joined in joins:
+            if size == 2 and task.db.are_exclusive(*joined.itemset):
+                continue
             yield joined
             if joined.infrequent_subset is None:
                 candidates.append(joined.itemset)

@@ -67,11 +67,14 @@ class FrequencyTester:
             for item, start, end in zip(db.items, ends, ends[1:], strict=False)
             if end > start
         }
+        self._db = db
         self._previous: Itemset = ()
         self._prefixes: list[tuple[Ints, Floats]] = []
 
     def chances(self, itemset: Itemset) -> Floats:
         """The itemset's probability list: its probability in each transaction that may hold it."""
+        if self._db.exclusive and self._db.are_exclusive(*itemset):
+            return np.zeros(0)
         pairs = enumerate(zip(itemset, self._previous, strict=False))
         shared = next((at for at, (new, old) in pairs if new != old), min(len(itemset), len(self._previous)))
         del self._prefixes[shared:]

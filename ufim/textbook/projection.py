@@ -123,4 +123,5 @@ def project(task: Task, tree: Tree, item: str, order: Collection[str]) -> Return
     if not tree.itemset:
         yield Milestone(1 - (1 - _SHARE_BUILT) * (len(above) + 1) / len(order), "Mining projected trees")
     yield Projecting(itemset, tree)
-    return ProjectedDatabase(itemset, above, partial(tree.prefix_paths, item))
+    possible = [other for other in above if not task.db.are_exclusive(item, other)] if task.db.exclusive else above
+    return ProjectedDatabase(itemset, possible, partial(tree.prefix_paths, item))

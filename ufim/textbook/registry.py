@@ -53,7 +53,6 @@ class Algorithm:
     """As "module:name", because lessons/ imports this folder."""
     lists_all_frequent: bool = True
     """Whether it goes through every frequent itemset, so that one long frequent itemset makes it hopeless."""
-    needs_min_or_max: bool = False
     only_maximal: bool = False
     approximate: bool = False
 
@@ -69,14 +68,12 @@ class Algorithm:
             return None
         query = task.query
         asked_probability, takes_probability = query.min_probability is not None, self.family is Family.PROBABILISTIC
-        other_aggregate = any(each.aggregate not in ("min", "max") for each in task.constraints)
         objections = {
             "runs only on a stream, in a Window": self.family is Family.STREAM,
             "does not take top": query.top is not None,
             "does not take min_probability": asked_probability and not takes_probability,
             "needs min_probability": takes_probability and not asked_probability,
-            "needs a constraint in where": self.family is Family.CONSTRAINED and not task.constraints,
-            "takes only min and max constraints": self.needs_min_or_max and other_aggregate,
+            "needs a constraint in where": self.family is Family.CONSTRAINED and not task.parts,
             "needs maximal": self.only_maximal and not query.maximal,
             "does not take where, include, exclude or length limits": self.only_maximal and query.restricts,
         }
@@ -122,7 +119,6 @@ _ALL = (
         "Puts mandatory items below optional ones.",
         generator=u_fps,
         lists_all_frequent=False,
-        needs_min_or_max=True,
     ),
     Algorithm(
         "ACUF-growth",

@@ -19,12 +19,12 @@ from ufim.textbook.tree import Tree
 def u_fps(task: Task) -> Steps:
     """Check each item once, drop the forbidden ones, and put the mandatory ones below the optional ones.
 
-    It pushes every anti-monotone constraint and the first monotone one. The rest are checked on output.
+    It pushes every anti-monotone min, max or quantifier, and the first monotone one. The rest are checked on output.
     """
     checks, database = checks_of(task), whole_database(task)
     anti_monotone = [check for check in checks if check.kind is ConstraintClass.ANTI_MONOTONE]
     monotone = [check for check in checks if check.kind is ConstraintClass.MONOTONE][:1]
-    settled = len(anti_monotone) + len(monotone) == len(checks)
+    settled = len(anti_monotone) + len(monotone) == len(checks) and not task.has_other_parts
     without_attribute = set(task.items_without_attribute())
 
     supports, mandatory = {}, {}

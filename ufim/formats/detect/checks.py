@@ -17,10 +17,11 @@ from ufim.formats.transactions import row_times, time_columns, transaction_keys
 from ufim.formats.values import numbers, texts, trimmed
 from ufim.model.arrays import Floats, Ints
 from ufim.model.errors import Choice, UfimError
+from ufim.model.exclusive import ALL_ITEMS
+from ufim.model.tolerances import ROUNDED_PROBABILITY, ROUNDED_SUM
 from ufim.model.words import shown
 
 _LONGEST_TRANSACTION = np.timedelta64(12, "h")  # one that lasts longer and over midnight may be two with one id
-_ROUNDING = 0.005  # of a probability written with two decimals
 
 
 def checked(table: pl.DataFrame, options: Options, given: Options) -> Options:
@@ -181,11 +182,12 @@ def _empty_rows(table: pl.DataFrame, options: Options) -> str:
 def _check_items_are_independent(matrix: Floats) -> None:
     sums = np.nansum(matrix, axis=1)
     sums = sums[sums > 0]
-    is_one = abs(sums - 1) <= min(_ROUNDING * matrix.shape[1], 0.03) + 1e-9
+    is_one = abs(sums - 1) <= min(ROUNDED_PROBABILITY * matrix.shape[1], ROUNDED_SUM) + 1e-9
     if len(sums) > 1 and is_one.all() and ((matrix > 0) & (matrix < 0.97)).any():
         raise Ambiguous(
             "Every row adds up to 1, as one classifier's classes do. Such items never occur together, and multiplying "
             "their probabilities would invent itemsets.",
+            Choice("They are the classes of one classifier", {"exclusive": ALL_ITEMS}),
             Choice("The items are independent all the same", {"exclusive": False}),
         )
 

@@ -15,8 +15,9 @@ from ufim.lessons.stage.frames import Frame, Picture, Question
 from ufim.lessons.stage.lesson import Lesson
 from ufim.lessons.stage.limits import recorded
 from ufim.lessons.stage.markup import Row, table
-from ufim.model.constraints import ConstraintClass
+from ufim.model.constraints import ConstraintClass, Count
 from ufim.model.database import Database
+from ufim.model.errors import UfimError
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.textbook.acuf_growth import acuf_growth, pushed_constraint
@@ -27,6 +28,8 @@ def constraint_lesson(db: Database, *, min_count: float, where: str, notes: Sequ
     """ACUF-growth on a small database, step by step."""
     task = Task(db, Query(min_count=min_count, where=where))
     choose_algorithm("acuf-growth", task)
+    if task.has_other_parts or any(isinstance(each, Count) for each in task.constraints):
+        raise UfimError("This lesson follows the thesis: it takes bounds on min, max, avg and sum, joined by and.")
     frames = growth_frames(recorded(acuf_growth(task)), _Building(task), ConstrainedMining)
     dials = [minsup_dial(task.query), *bound_dials(db, task.constraints)]
     return Lesson("ACUF-growth, step by step", frames, notes, dials=dials)

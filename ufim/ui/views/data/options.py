@@ -28,7 +28,7 @@ _VALUES: dict[str, Mapping[Any, str]] = {
     "repeats": {"max": "Highest", "noisy-or": "Noisy-or"},
     "ids": {"shared": "One transaction", "per-file": "Two transactions"},
     "percent": {False: "From 0 to 1", True: "Percentages"},
-    "exclusive": {False: "Independent"},
+    "exclusive": {"all": "One classifier's classes", False: "Independent"},
     "empty_rows": {"keep": "Are transactions", "skip": "Mean nothing"},
     "day_first": {True: "Day first", False: "Month first"},
     "decimal": {".": "Point", ",": "Comma"},
