@@ -1,9 +1,10 @@
-"""Delimited text as a frame of texts. Polars parses it, and Python's `csv` takes a file with odd rows."""
+"""Delimited text as a frame of texts. Polars parses it, and Python's `csv` takes a block with odd rows."""
 
 import csv
 import io
+import re
 from collections.abc import Iterator
-from itertools import islice
+from typing import Any
 
 import polars as pl
 
@@ -17,7 +18,7 @@ from ufim.formats.text import BLANK_LINES, COMMENTS, data_lines, is_comment
 from ufim.model.progress import Progress, silent
 from ufim.model.words import counted
 
-_ROWS_AT_ONCE = 50_000
+_BLOCK_BYTES = 1 << 20
 
 
 def cells_of(line: str, separator: str) -> list[str]:
@@ -36,14 +37,25 @@ def csv_frame(
     """The table, with each row's line. A row may end early if it has a cell for each of the `needed` columns."""
     header, start = _header(text, options)
     names = column_names(restored(pl.Series(header, dtype=pl.String)).to_list())
-    first_line, body = text.count(b"\n", 0, start) + 1, text[start:]
-    frame = _by_polars(body, first_line, names, options, account)
-    if frame is None:
-        least = 1 + max(at for at, name in enumerate(names) if not at or (header[at] and name in (needed or names)))
-        frame = _by_python(body, first_line, names, least if options.header else len(names), options, account, progress)
-    if b"'" in body:
-        frame = frame.with_columns(restored(frame[name]).alias(name) for name in names)
-    return _without_rules_and_headers(frame, header, account)
+    least = 1 + max(at for at, name in enumerate(names) if not at or (header[at] and name in (needed or names)))
+    parts, file = [pl.DataFrame(schema=_schema(names))], io.BytesIO(text)
+    line = text.count(b"\n", 0, start) + 1
+    while start < len(text):
+        end = text.find(b"\n", start + _BLOCK_BYTES) + 1 or len(text)
+        if (part := _by_polars(block := text[start:end], line, names, options, account)) is None:
+            file.seek(start)
+            part = _by_python(file, end, line, names, least if options.header else len(names), options, account)
+            block = text[start : file.tell()]
+        if b"'" in block and re.search(rb"'[-=+@\t\n\"]", block):
+            part = part.with_columns(restored(part[name]).alias(name) for name in names)
+        parts.append(_without_rules_and_headers(part, header, account))
+        start, line = start + len(block), line + block.count(b"\n")
+        progress(0.25 + start / len(text) / 4, "Reading transactions")
+    return pl.concat(parts)
+
+
+def _schema(names: list[str]) -> dict[str, Any]:
+    return dict.fromkeys(names, pl.String) | {LINE: pl.UInt32}
 
 
 def _header(text: bytes, options: Options) -> tuple[list[str], int]:
@@ -62,7 +74,6 @@ def _by_polars(
     """None if the text has comments, rows of another width, or quotes that Polars reads otherwise than people mean."""
     separator, has_quotes = str(options.separator), b'"' in body
     odd = [f"\n{mark}" for mark in options.comment or ()] + ["  ", "\t", "\n ", " \n"] * (separator == " ")
-    odd += [f'{separator} "', '\n "'] * has_quotes
     # The header is written anew, since Polars takes some starts of a file for signs of compression.
     text = f"{separator.join('_' * len(names))}\n".encode() + body
     if any(each.encode() in text for each in odd):
@@ -71,6 +82,8 @@ def _by_polars(
         frame = pl.read_csv(text, has_header=False, separator=separator, schema=dict.fromkeys(names, pl.String))[1:]
     except pl.exceptions.PolarsError:
         return None
+    if has_quotes and b' "' in body and frame.select(pl.any_horizontal(pl.all().str.contains('^ +"').any())).item():
+        return None
     lines = pl.row_index() + first_line
     if has_quotes and len(frame) < body.count(b"\n") + (not body.endswith(b"\n")):  # some cells hold several lines
         lines += pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).cum_sum().shift(fill_value=0)
@@ -78,7 +91,9 @@ def _by_polars(
     if frame[names[-1]].has_nulls():  # Polars fills up a short row in silence
         raw = pl.read_lines(text).to_series().gather(frame[LINE] - first_line + 1, null_on_oob=True)
         blank = raw.str.strip_chars(" ").fill_null("") == ""
-        if (~blank & (raw.str.count_matches(separator, literal=True) < len(names) - 1)).any():
+        if (
+            ~blank & (raw.str.replace_all('"[^"]*"', "").str.count_matches(separator, literal=True) < len(names) - 1)
+        ).any():
             return None
         account.count(BLANK_LINES, blank.sum())
         frame = frame.filter(~blank)
@@ -86,25 +101,22 @@ def _by_polars(
 
 
 def _by_python(
-    body: bytes, first_line: int, names: list[str], least: int, options: Options, account: Account, progress: Progress
+    file: io.BytesIO, end: int, first_line: int, names: list[str], least: int, options: Options, account: Account
 ) -> pl.DataFrame:
-    width, padding = len(names), [""] * len(names)
-
-    def fitted(line: int, cells: list[str]) -> list[str]:
-        if (len(cells) < least and any(map(str.strip, cells))) or any(map(str.strip, cells[width:])):
-            problem = f"the row has {counted(len(cells), 'cell')}, where the table has {counted(width, 'column')}."
-            raise LineError(line, problem + " Put a cell that holds the separator in quotes." * (len(cells) > width))
-        return (cells + padding)[:width]
-
-    file = io.BytesIO(body)
-    records, schema = _records(file, first_line, options, account), dict.fromkeys(names, pl.String)
-    parts = [pl.DataFrame(schema={**schema, LINE: pl.UInt32})]
-    while some := list(islice(records, max(1, _ROWS_AT_ONCE * 4 // width))):
-        rows = [cells if len(cells) == width else fitted(line, cells) for line, cells in some]
-        part = pl.DataFrame(rows, schema, orient="row").select(pl.all().replace("", None))
-        parts.append(part.with_columns(pl.Series(LINE, [line for line, _ in some], pl.UInt32)))
-        progress(file.tell() / len(body) / 2, "Reading transactions")
-    return pl.concat(parts)
+    """The rows up to `end`, and on to the end of the last one."""
+    width, rows = len(names), []
+    for line, cells in _records(file, first_line, options, account):
+        if len(cells) != width:
+            if (len(cells) < least and any(map(str.strip, cells))) or any(map(str.strip, cells[width:])):
+                problem = f"the row has {counted(len(cells), 'cell')}, where the table has {counted(width, 'column')}."
+                raise LineError(
+                    line, problem + " Put a cell that holds the separator in quotes." * (len(cells) > width)
+                )
+            cells = (cells + [""] * width)[:width]
+        rows.append((*cells, line))
+        if file.tell() >= end:
+            break
+    return pl.DataFrame(rows, _schema(names), orient="row").with_columns(pl.col(pl.String).replace("", None))
 
 
 def _records(file: io.BytesIO, first_line: int, options: Options, account: Account) -> Iterator[tuple[int, list[str]]]:
@@ -138,11 +150,11 @@ def _records(file: io.BytesIO, first_line: int, options: Options, account: Accou
 
 def _without_rules_and_headers(frame: pl.DataFrame, header: list[str], account: Account) -> pl.DataFrame:
     """Files that were joined repeat their header, and typed tables have lines of dashes."""
-    idle = frame
-    for name, word in reversed(list(zip(frame.columns, header, strict=False))):
-        if len(idle) and (word or not any(header)):  # each column is looked at only in the rows that are left
-            idle = idle.filter(pl.col(name).str.contains_any([word or "-", "-"]))
-            cell = pl.col(name).str.strip_chars().str.strip_prefix("\ufeff")
-            idle = idle.filter(cell.str.contains("^:?-+:?$") | (cell == word))
+    named = [(name, word) for name, word in zip(frame.columns, header, strict=False) if word or not any(header)]
+    name, word = named[0]
+    idle = frame.filter(frame[name].str.contains(rf"^[\s:\x{{feff}}]*(?:-|{pl.escape_regex(word or '-')})"))
+    for name, word in named if len(idle) else ():
+        cell = pl.col(name).str.strip_chars().str.strip_prefix("\ufeff")
+        idle = idle.filter(cell.str.contains("^:?-+:?$") | (cell == word))
     account.count("Repeated headers and lines of dashes skipped", len(idle))
     return frame.filter(~pl.col(LINE).is_in(idle[LINE].implode())) if len(idle) else frame

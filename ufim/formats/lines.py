@@ -143,8 +143,9 @@ def listed_items(
 def tokens_of(lists: pl.Series, syntax: Syntax) -> tuple[Ints, pl.Series]:
     """Each token's row, and the tokens. Empty ones do not count."""
     lists = lists.fill_null("")
-    signs = ['"', *["\t", ": ", " ("] * (syntax.separator == " ")]
-    needs_pattern = lists.str.contains_any(signs).any()
+    needs_pattern = lists.str.contains('"|: | \\(' if syntax.separator == " " else '"').any()
+    if syntax.separator == " " and not needs_pattern and lists.str.contains("\t", literal=True).any():
+        lists = lists.str.replace_all("\t", " ", literal=True)
     split = lists.str.extract_all(syntax.token_pattern) if needs_pattern else lists.str.split(syntax.separator)
     rows, tokens = np.repeat(np.arange(len(lists)), split.list.len().to_numpy()), split.explode(empty_as_null=False)
     if (empty := (tokens == "") | (tokens == " ") | (tokens == '""')).any():
@@ -175,14 +176,13 @@ def _without_brackets(table: pl.DataFrame, lists: pl.Series) -> pl.Series:
 
 def _pairs(table: pl.DataFrame, rows: Ints, tokens: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Each token's name and probability. Most are cut at their first mark, and the rest by the pattern."""
-    token = pl.col("token")
-    if str(tokens.first()).endswith(")"):
-        halves = pl.when(token.str.ends_with(")")).then(token.str.strip_suffix(")")).str.splitn("(", 2)
-    else:
-        halves = token.str.splitn(":", 2)
-    cut = tokens.to_frame("token").lazy().select(halves.struct.rename_fields(["name", "chance"]).struct.unnest())
-    chance = pl.col("chance").str.strip_prefix(" ").cast(pl.Float64, strict=False)
-    names, chances = cut.with_columns(chance).collect()
+    mark, end = ("(", ")") if str(tokens.first()).endswith(")") else (":", "")
+    names, spelled = tokens.str.splitn(mark, 2).struct.unnest()
+    if end:
+        spelled = spelled.str.head(-1).set(~spelled.str.ends_with(end), None)
+    if str(spelled.first()).startswith(" "):
+        spelled = spelled.str.strip_chars_start()
+    chances = spelled.cast(pl.Float64, strict=False)
     if not chances.has_nulls():
         return names, chances
     odd = chances.is_null().arg_true()

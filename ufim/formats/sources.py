@@ -76,7 +76,9 @@ def plain_text(data: bytes, encoding: str | None) -> bytes:
     if b"\0" in data and b"\0" in (data := data.rstrip(b"\0")):
         raise _undecodable(data, data.index(b"\0"), encoding)
     if b"\r" in data:
-        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        data = data.replace(b"\r\n", b"\n")
+    if b"\r" in data:  # a line end that was converted twice, or an old Mac's
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data
 
 

@@ -43,16 +43,14 @@ def own_columns(table: pl.DataFrame) -> list[str]:
 
 
 def empty_rows(table: pl.DataFrame) -> Mask:
-    rows = np.arange(len(table))
+    empty = np.ones(len(table), bool)
     for name in own_columns(table):
-        column = table[name] if len(rows) == len(table) else table[name].gather(rows)
+        column = table[name]
         # A cell that starts with a visible sign is told by one comparison.
-        unsure = (column < "!").fill_null(True) if column.dtype == pl.String else column.is_null()
-        rows = rows[unsure.to_numpy()][trimmed(column.filter(unsure)).is_null().to_numpy()]
-        if not len(rows):
+        empty &= ((column < "!").fill_null(True) if column.dtype == pl.String else column.is_null()).to_numpy()
+        if not empty.any():
             break
-    empty = np.zeros(len(table), bool)
-    empty[rows] = True
+        empty[empty] = trimmed(column.filter(empty)).is_null().to_numpy()
     return empty
 
 
@@ -179,14 +177,12 @@ def _wide(table: pl.DataFrame, options: Options, account: Account) -> pl.DataFra
         row, column = np.argwhere(improper)[0].tolist()
         unfit = [items[at] for at in np.flatnonzero(improper.any(axis=0))]
         raise _not_wide(table, row, items[column], unfit, len(items), options)
-    present = np.c_[matrix > 0, ~(matrix > 0).any(axis=1)]
-    rows, codes = np.nonzero(present)
-    chances = np.minimum(matrix[rows, np.minimum(codes, len(items) - 1)], 1)
+    cells = np.c_[matrix > 0 if options.format == "counts" else matrix, np.zeros(len(table))]
+    present = cells > 0
+    present[:, -1] = ~present.any(axis=1)  # the row of a transaction without items
+    rows, codes = np.divmod(places := np.flatnonzero(present), len(items) + 1)
     names = pl.Series(ITEM, [*items, None], pl.Enum(items)).gather(codes)
-    is_counted = options.format == "counts"
-    return table.drop(items)[rows].with_columns(
-        names, pl.Series(CHANCE, 1.0 * (chances > 0) if is_counted else chances)
-    )
+    return table.drop(items)[rows].with_columns(names, pl.Series(CHANCE, cells.take(places)))
 
 
 def _not_wide(table: pl.DataFrame, row: int, item: str, unfit: list[str], n_items: int, options: Options) -> UfimError:

@@ -93,7 +93,8 @@ def trimmed(values: pl.Series) -> pl.Series:
     """Without the spaces around texts, and with null for an empty one."""
     if values.dtype != pl.String:
         return values
-    return values.to_frame("text").select(pl.all().str.strip_chars().replace("", None)).to_series().alias(values.name)
+    values = values.str.strip_chars()
+    return values.set(empty, None) if (empty := values == "").any() else values
 
 
 def tidy(names: pl.Series) -> pl.Series:

@@ -122,8 +122,9 @@ class Database:
         if (keys[1:] <= keys[:-1]).any():
             # The stable sort is the faster one where each transaction's cells are adjacent.
             order = np.argsort(keys, kind="stable" if (rows[1:] >= rows[:-1]).all() else None)
-            keys, chances = keys[order], chances[order]
-            if len(new := np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])) < len(keys):
+            keys, chances = keys.take(order), chances.take(order)
+            if (again := keys[1:] == keys[:-1]).any():
+                new = np.flatnonzero(np.r_[True, ~again])
                 highest = np.maximum.reduceat(chances, new)
                 either = np.where(np.diff(new, append=len(keys)) > 1, 1 - np.multiply.reduceat(1 - chances, new), 0)
                 keys, chances = keys[new], np.maximum(highest, either) if noisy_or else highest

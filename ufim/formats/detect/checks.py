@@ -38,7 +38,7 @@ def checked(table: pl.DataFrame, options: Options, given: Options) -> Options:
     elif options.format in WIDE_FORMATS:
         options = options.completed(empty_rows=options.empty_rows or _empty_rows(table, options))
         if options.format == "wide" and options.exclusive is None:
-            _check_items_are_independent(item_matrix(table, options)[1])
+            _check_items_are_independent(table, options)
     elif options.format in LINE_FORMATS and given.id_columns is None and options.format == "baskets":
         _check_each_basket_has_an_id(table, options)
     return options
@@ -106,7 +106,7 @@ def _check_ids_name_one_transaction(table: pl.DataFrame, options: Options) -> No
     times = [name for name in options.batch or () if name not in ids]
     if not others and not times:
         return
-    table = table.filter(table[ids[0]].is_not_null())
+    table = table.drop_nulls(ids[0])
     keys = transaction_keys(table, options, None)
     owners, firsts = groups(keys)
     first_of_row = firsts[owners]
@@ -142,7 +142,9 @@ def _splits_ids(
         is_in_blocks = len(own_runs) == column.n_unique() < len(id_runs)
         return bool(np.isin(own_runs, id_runs).all()) and (is_in_blocks or len(id_runs) < 0.8 * len(table))
     # Within each id it rises in steps, and only it tells the repeats of an item apart.
-    steps = np.diff(numbers(column))[owners[1:] == owners[:-1]]
+    if np.isinf(numbers(column.head(50))).any():
+        return False
+    steps = np.diff(np.nan_to_num(numbers(column)))[owners[1:] == owners[:-1]]
     if not ((steps >= 0).all() and (steps == 0).any()):
         return False
     cells = pl.DataFrame({"id": owners, "item": item_numbers})
@@ -179,11 +181,14 @@ def _empty_rows(table: pl.DataFrame, options: Options) -> str:
     )
 
 
-def _check_items_are_independent(matrix: Floats) -> None:
-    sums = np.nansum(matrix, axis=1)
-    sums = sums[sums > 0]
-    is_one = abs(sums - 1) <= min(ROUNDED_PROBABILITY * matrix.shape[1], ROUNDED_SUM) + 1e-9
-    if len(sums) > 1 and is_one.all() and ((matrix > 0) & (matrix < 0.97)).any():
+def _check_items_are_independent(table: pl.DataFrame, options: Options) -> None:
+    for rows in (table.head(20), table):  # most tables fail on the first rows
+        matrix = item_matrix(rows, options)[1]
+        sums = np.nansum(matrix, axis=1)
+        sums = sums[sums > 0]
+        if (abs(sums - 1) > min(ROUNDED_PROBABILITY * matrix.shape[1], ROUNDED_SUM) + 1e-9).any():
+            return
+    if len(sums) > 1 and ((matrix > 0) & (matrix < 0.97)).any():
         raise Ambiguous(
             "Every row adds up to 1, as one classifier's classes do. Such items never occur together, and multiplying "
             "their probabilities would invent itemsets.",

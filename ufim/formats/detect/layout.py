@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ufim.formats.csv import cells_of
 from ufim.formats.detect.baskets import basket_layout
-from ufim.formats.detect.syntax import fits, items_text, tokens, uncertain_syntax
+from ufim.formats.detect.syntax import fits, tokens, uncertain_syntax
 from ufim.formats.detect.values import Column, is_number, mostly
 from ufim.formats.detect.words import lists_items, role_of, slots
 from ufim.formats.errors import Ambiguous, LineError, NoTransactions
@@ -266,23 +266,13 @@ def _insisted(tables: list[Table], given: Options) -> Options:
 
 
 def _uncertain_layout(head: list[Line], syntax: Syntax, given: Options) -> Options:
-    """A first line without any probability is a title, unless it is made of items."""
-    names = {
-        re.split("[:(]", token)[0]
-        for line in head
-        if fits(syntax, line.text)
-        for token in tokens(syntax, items_text(syntax, line.text))
-    }
+    """A first line without any probability is a title, unless it is made of the items' names."""
     skip = 0
-    for line in head[: min(_MOST_TITLE_LINES, len(head) - 1) * (not given.header)]:
-        words = re.findall(r"\w+", line.text)
-        is_marked = re.search(r"\S:\S|\w\(|[{}]", re.sub(TIME, "", line.text))
-        if (
-            is_marked
-            or fits(syntax, line.text)
-            or (line.text.strip() == "@EMPTY")
-            or set(words[:1] if ":" in line.text else words) <= names
-        ):
+    for at, line in enumerate(head[: min(_MOST_TITLE_LINES, len(head) - 1) * (not given.header)]):
+        if fits(syntax, line.text) or re.search(r"\S:\S|\w\(|[{}]|^@EMPTY", re.sub(TIME, "", line.text)):
+            break
+        words, below = re.findall(r"\w+", line.text), " ".join(each.text[:1000] for each in head[at + 1 :])
+        if set(words[:1] if ":" in line.text else words) <= set(re.findall(r"\w+", below)):
             break
         skip = line.number
     detected = {"format": syntax.format, "separator": syntax.separator, "id_columns": syntax.id_columns}
