@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -92,6 +93,14 @@ def test_a_folder(shell, tmp_path):
     (tmp_path / "one.txt").write_text("".join(rows[:4]))
     (tmp_path / "two.txt").write_text("".join(rows[4:]))
     assert shell("mine --min-count 1 --to table", tmp_path) == shell("mine example-3.1.txt --min-count 1 --to table")
+    assert shell("rules --min-count 1", *sorted(tmp_path.iterdir())) == shell("rules example-3.1.txt --min-count 1")
+
+
+def test_a_question_ends_in_flags_that_settle_it(shell, tmp_path):
+    (path := tmp_path / "frames.csv").write_text("video id,frame,label\nv1,1,cat\nv1,2,dog\nv2,1,dog\n")
+    choices = shell("mine --min-count 1", path, status=1).splitlines()[1:]
+    found = [shell("mine --min-count 1 --min-len 2", path, *shlex.split(each.partition(": ")[2])) for each in choices]
+    assert ["cat" in each for each in found] == [False, True]
 
 
 @pytest.mark.parametrize(

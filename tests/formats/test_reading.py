@@ -132,6 +132,12 @@ def test_certain_data(text):
     [
         ("1 5 9\n2 5\n3 9 \n", [["1", "5", "9"], ["2", "5"], ["3", "9"]]),
         ("1\t5\n2\t5\n3\t9\n", [["1", "5"], ["2", "5"], ["3", "9"]]),
+        ("x y\ny x\n", [["x", "y"], ["x", "y"]]),
+        ("transaction,item,probability\nb,0.5,1.0\n", [["0.5"]]),
+        (
+            '[\n{"item": 1.0, "probability": 1.0},\n{"item": 1.0, "p": 1.0}\n]\n',
+            [["item", "probability"], ["item", "p"]],
+        ),
         ("i1 i2\ni2 i3\n", [["i1", "i2"], ["i2", "i3"]]),
         ("1\t5 9\n2\t5\n", [["5", "9"], ["5"]]),
         ("size:big colour:red\nsize:small\n", [["colour:red", "size:big"], ["size:small"]]),

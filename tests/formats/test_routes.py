@@ -84,6 +84,8 @@ TWO_READINGS = {
     "segments": ("file,second,label\nf,0,a\nf,0,b\nf,3,a\ng,0,b\n", ["a b", "a", "b"]),
     "two ids": ("photo,order,label\np1,X,a\np1,Y,b\np2,X,a\n", ["a b", "a"]),
     "a flag": ("visit,species,seen\n1,a,true\n1,b,false\n2,b,true\n", ["a", "b"]),
+    "a tick": ("patient,symptom,present\n1,a,x\n1,b,\n2,b,x\n", ["a", "b"]),
+    "a name with a space": ("tid,items\n1,whole milk\n2,tea\n", ["whole milk", "tea"]),
     "counts": ("a,b,c\n3,0,1\n0,12,0\n1,1,0\n", ["a c", "b", "a b"]),
     "categories": ("one,two\nx,y\ny,x\nx,x\n", ["one=x two=y", "one=y two=x", "one=x two=x"]),
     "no usual words": ("Bon,Ware\n1,a\n1,b\n2,a\n", ["a b", "a"]),

@@ -20,7 +20,12 @@ if TYPE_CHECKING:
 ROWS_ON_A_TERMINAL = 50
 
 
-def load(file: str, reading: Reading, report: Reporter) -> "Database":
+def source_of(files: list[str]) -> str | list[str]:
+    """Several files are one database."""
+    return files if files[1:] else files[0]
+
+
+def load(file: str | list[str], reading: Reading, report: Reporter) -> "Database":
     from ufim.formats import read
 
     db = read(

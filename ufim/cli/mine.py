@@ -6,15 +6,15 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import ufim
-from ufim.cli.inout import chosen_format, deliver, deliver_report, emit, load
+from ufim.cli.inout import chosen_format, deliver, deliver_report, emit, load, source_of
 from ufim.cli.messages import Reporter
-from ufim.cli.options import Algorithm, File, Output, Question, Reading, Shown, share_option, text_option
+from ufim.cli.options import Algorithm, File, Files, Output, Question, Reading, Shown, share_option, text_option
 from ufim.model.errors import UfimError
 from ufim.model.words import counted
 
 
 def mine(
-    file: File,
+    files: Files,
     *,
     question: Question,
     algorithm: Algorithm = "auto",
@@ -34,7 +34,7 @@ def mine(
     from ufim.formats.folders import is_several
 
     report, keywords = Reporter(output.quiet), _checked(question)
-    format = chosen_format(output, reading.inputs(file), reports=True)
+    format = chosen_format(output, reading.inputs(file := source_of(files)), reports=True)
     if probabilities and question.min_probability is None:
         raise UfimError("--probabilities needs --min-probability.")
     if is_several(file):
@@ -58,7 +58,7 @@ def mine(
 
 
 def rules(
-    file: File,
+    files: Files,
     *,
     min_confidence: Annotated[float | None, share_option("The lowest confidence of a rule: 0.6 or 60%.")] = None,
     highest: Annotated[str | None, text_option("MEASURE", "Order by lift, support, leverage or conviction.")] = None,
@@ -73,7 +73,7 @@ def rules(
     Mines as `ufim mine` does, and splits each itemset into rules. The measures are ratios of expected supports.
     """
     report, keywords = Reporter(output.quiet), _checked(question)
-    format = chosen_format(output, reading.inputs(file), reports=True)
+    format = chosen_format(output, reading.inputs(file := source_of(files)), reports=True)
     db = load(file, reading, report)
     found = ufim.mine(db, algorithm=algorithm, progress=report, **keywords)
     given: dict[str, Any] = {"min_confidence": min_confidence, "limit": question.limit}

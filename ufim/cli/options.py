@@ -129,8 +129,8 @@ class Reading:
         options = {name: value for name, value in asdict(self).items() if name not in others}
         return options | {"exclusive": False if self.no_exclusive else _exclusive(self.exclusive)}
 
-    def inputs(self, *files: str) -> list[str]:
-        return [*files, *(self.attributes or ())]
+    def inputs(self, files: str | list[str]) -> list[str]:
+        return [*([files] if isinstance(files, str) else files), *(self.attributes or ())]
 
 
 @dataclass(frozen=True)
@@ -150,6 +150,9 @@ File = Annotated[
 ]
 Port = Annotated[int | None, Option(metavar="N", help="By default, the first free one from 8501.")]
 NoBrowser = Annotated[bool, Option("--no-browser", help="Only print the address.")]
+Files = Annotated[
+    list[str], typer.Argument(metavar="FILE...", help="The transactions: files, folders, or - for standard input.")
+]
 Algorithm = Annotated[str, Option(metavar="NAME", help="auto for the engine, or uf-growth, pmfim and so on.")]
 
 

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Option
 
-from ufim.cli.inout import ROWS_ON_A_TERMINAL, chosen_format, write_all
+from ufim.cli.inout import ROWS_ON_A_TERMINAL, chosen_format, source_of, write_all
 from ufim.cli.messages import Reporter, clear_progress, printable
-from ufim.cli.options import File, Output, Question, Reading, share_option, text_option
+from ufim.cli.options import Files, Output, Question, Reading, share_option, text_option
 from ufim.model.errors import UfimError
 from ufim.model.words import counted
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def stream(
-    file: File,
+    files: Files,
     *,
     batch_size: Annotated[int | None, text_option("N", "Cut a batch every N transactions.")] = None,
     period: Annotated[
@@ -50,7 +50,7 @@ def stream(
     query, report = Query(**question.keywords), Reporter(output.quiet)
     thresholds = {"pre_min_count": pre_min_count, "pre_min_support": pre_min_support}
     moving = Window.for_query(query, window, algorithm=algorithm, decay=decay, **thresholds)
-    format = chosen_format(output, reading.inputs(file), ["table", "csv", "json"])
+    format = chosen_format(output, reading.inputs(file := source_of(files)), ["table", "csv", "json"])
     # Groups may come from an attribute table, so they are set on the batches that have been read.
     options = reading.options | ({"exclusive": False} if reading.exclusive else {})
     reader = BatchReader(size=batch_size, period=period, window=window, **options)

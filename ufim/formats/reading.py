@@ -14,7 +14,8 @@ from ufim.formats.attributes import add_attributes, attributes_from_rows
 from ufim.formats.csv import csv_frame
 from ufim.formats.detect.checks import checked
 from ufim.formats.detect.columns import as_in_header, find_roles
-from ufim.formats.detect.layout import HEAD_LINES, find_comment, find_layout, head_of
+from ufim.formats.detect.comments import find_comment
+from ufim.formats.detect.layout import find_layout
 from ufim.formats.detect.words import role_of
 from ufim.formats.errors import Ambiguous, LineError, NoTransactions
 from ufim.formats.folders import files_of
@@ -25,7 +26,7 @@ from ufim.formats.options import LINE_FORMATS, Options
 from ufim.formats.rows import FILE, ROW, stacked, user_columns
 from ufim.formats.sources import Content, Source, load, naming
 from ufim.formats.tables import long_form, own_columns, padded_baskets
-from ufim.formats.text import TITLES, data_lines
+from ufim.formats.text import HEAD_LINES, TITLES, data_lines, head_of
 from ufim.formats.transactions import database_of
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
@@ -141,7 +142,7 @@ class Reader:
         layout, sample = _layout_and_sample(contents, given)
         if sample is None:
             return cls(given, layout, pl.DataFrame())
-        return cls(given, find_roles(sample, layout, is_text=layout.separator is not None), sample)
+        return cls(given, find_roles(sample, layout), sample)
 
     def table(self, content: Content, account: Account, progress: Progress = silent) -> pl.DataFrame:
         """A file's rows. One that does not fit the options is refused."""
@@ -320,7 +321,7 @@ def recognise_contents(contents: Sequence[Content], given: Options) -> Recognise
     layout, sample, doubt = given, None, None
     try:
         layout, sample = _layout_and_sample(contents, given)
-        layout = layout if sample is None else find_roles(sample, layout, is_text=layout.separator is not None)
+        layout = layout if sample is None else find_roles(sample, layout)
     except UfimError as error:
         doubt = error
     if sample is not None:

@@ -13,7 +13,7 @@ import polars as pl
 from ufim.formats.account import Account
 from ufim.formats.batches import check_cut
 from ufim.formats.detect.checks import checked
-from ufim.formats.detect.layout import HEAD_LINES, find_comment, head_of
+from ufim.formats.detect.comments import find_comment
 from ufim.formats.errors import Ambiguous, LineError, NoTransactions
 from ufim.formats.json import is_document, json_lines_frame
 from ufim.formats.options import Options
@@ -22,7 +22,7 @@ from ufim.formats.rows import LINE, ROW, stacked
 from ufim.formats.sources import GZIP, PARQUET, WORKBOOKS, Content, load, plain_text, text_content, unpacking
 from ufim.formats.stream_batches import BatchCutter
 from ufim.formats.tables import long_form
-from ufim.formats.text import preamble_end
+from ufim.formats.text import HEAD_LINES, head_of, preamble_end
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.progress import Progress, silent

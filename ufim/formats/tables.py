@@ -134,7 +134,9 @@ def _long(table: pl.DataFrame, options: Options, account: Account) -> pl.DataFra
         chances = np.ones(len(table)) if spelled is None else _probabilities(spelled, options)
         if spelled is not None and len(bad := np.flatnonzero((chances < 0) | (chances > 1))):
             row = int(bad[0])
-            choices = [_PERCENT, Choice("Every item is certain", {"probability": ""})] * bool(1 < chances[row] <= 100)
+            choices = [_PERCENT, Choice("Every item is certain", {"probability": ""})] * bool(
+                1 < chances[row] <= 100 and not is_absent(items[row])
+            )
             stray = f"{shown(spelled[row])} is no probability, and has no item. If this row holds totals, remove it."
             raise error_at(
                 table,
@@ -172,6 +174,10 @@ def _wide(table: pl.DataFrame, options: Options, account: Account) -> pl.DataFra
     if _ends_in_totals(table, matrix, options):
         account.remark("The last row holds the columns' totals, and is skipped.")
         table, matrix = table[:-1], matrix[:-1]
+    if ids := [trimmed(table[name]).is_null().to_numpy() for name in options.transaction or ()]:
+        idle = np.all(ids, axis=0) & np.isnan(matrix).all(axis=1) & (options.empty_rows != "keep")
+        account.count("Rows without a transaction or an item skipped", idle.sum())
+        table, matrix = (table.filter(~idle), matrix[~idle]) if idle.any() else (table, matrix)
     improper = np.isinf(matrix) if options.format == "counts" else (matrix < 0) | (matrix > 1)
     if improper.any():
         row, column = np.argwhere(improper)[0].tolist()
@@ -190,6 +196,7 @@ def _not_wide(table: pl.DataFrame, row: int, item: str, unfit: list[str], n_item
     choices = []
     if 1 < (number := number_of(value)) < np.inf:
         choices += [Choice("The numbers are counts", {"format": "counts"})] + [_PERCENT] * (number <= 100)
+        choices += [Choice("Each cell gives the item column=value", {"format": "categories"})] * number.is_integer()
     if len(unfit) < n_items:
         others = [*(options.info_columns or ()), *unfit]
         choices.append(Choice(f"{shown(item)} is no item", {"info_columns": others}))

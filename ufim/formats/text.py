@@ -3,9 +3,13 @@
 import io
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from ufim.formats.options import Options
+
+HEAD_LINES, MOST_TITLE_LINES = 200, 20
+_HEAD_CHARACTERS = 300_000
 
 BLANK = r'(?:[\s,;|]|"")*$'
 MARKUP = r"@[A-Z]+(?:[=_]|$)|```|sep=.$|[\[\]]$"
@@ -30,6 +34,16 @@ def data_lines(text: bytes, options: Options) -> Iterator[Line]:
         line = raw.decode().removesuffix("\n")
         if number > (options.skip or 0) and not _IS_NO_DATA(line.strip()) and not is_comment(line, options):
             yield Line(number, line, file.tell())
+
+
+def head_of(text: bytes, options: Options) -> list[Line]:
+    """The first lines, on which the options are guessed. Of very long lines, fewer."""
+    head: list[Line] = []
+    for line in islice(data_lines(text, options), HEAD_LINES):
+        head.append(line)
+        if len(head) > MOST_TITLE_LINES and line.end - head[0].end > _HEAD_CHARACTERS:
+            break
+    return head
 
 
 def is_comment(line: str, options: Options) -> bool:

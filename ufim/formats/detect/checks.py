@@ -6,7 +6,8 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
-from ufim.formats.detect.values import id_parts
+from ufim.formats.detect.sample import HAS_CLOCK
+from ufim.formats.detect.values import Column, id_parts
 from ufim.formats.detect.words import is_index_word, role_of
 from ufim.formats.errors import Ambiguous
 from ufim.formats.options import LINE_FORMATS, WIDE_FORMATS, Options
@@ -15,7 +16,7 @@ from ufim.formats.tables import empty_rows, item_matrix, own_columns
 from ufim.formats.times import as_times, is_day_first, keys_of
 from ufim.formats.transactions import row_times, time_columns, transaction_keys
 from ufim.formats.values import numbers, texts, trimmed
-from ufim.model.arrays import Floats, Ints
+from ufim.model.arrays import Ints
 from ufim.model.errors import Choice, UfimError
 from ufim.model.exclusive import ALL_ITEMS
 from ufim.model.tolerances import ROUNDED_PROBABILITY, ROUNDED_SUM
@@ -78,25 +79,24 @@ def _ids_across_files(table: pl.DataFrame, options: Options) -> str:
 
 
 def _check_no_column_is_the_probability(table: pl.DataFrame, options: Options) -> None:
-    def may_be_probabilities(values: Floats) -> bool:
-        return not ((values < 0) | (values > 1)).any()
+    free = [name for name in options.without_role(own_columns(table)) if role_of(name) not in ("transaction", "scope")]
+    if names := [name for name in free if _may_be_probabilities(table[name])]:
+        choices = [Choice(f"{shown(name)} is the probability", {"probability": name}) for name in names[:3]]
+        choices.append(Choice("Every item is certain", {"probability": ""}))
+        choices += [Choice("Each such column is an item", {"format": "wide"})] * (len(names) > 1)
+        problem = (
+            f"The column {shown(names[0])} holds only values from 0 to 1, or true and false. Is it the probability?"
+        )
+        raise Ambiguous(problem, *choices)
 
-    for name in options.without_role(own_columns(table)):
-        column = table[name]
-        if column.dtype == pl.List or role_of(name) in ("transaction", "scope"):
-            continue
-        is_ticks = trimmed(texts(column.head(1000))).str.to_lowercase().drop_nulls().is_in(["y", "n"]).all()
-        if (
-            may_be_probabilities(numbers(column.head(1000), is_ticks))
-            and may_be_probabilities(values := numbers(column, is_ticks))
-            and (values > 0).any()
-            and (values < 1).any()
-        ):
-            raise Ambiguous(
-                f"The column {shown(name)} holds only values from 0 to 1, or true and false. Is it the probability?",
-                Choice(f"{shown(name)} is the probability", {"probability": name}),
-                Choice("Every item is certain", {"probability": ""}),
-            )
+
+def _may_be_probabilities(column: pl.Series) -> bool:
+    """A column of nothing but 1 changes nothing, and one of nothing but 0 would leave no item."""
+    start = Column(texts(column.head(200)).fill_null("").str.strip_chars().to_list())
+    if column.dtype == pl.List or not start.is_chances:
+        return False
+    values = numbers(column, start.is_ticks)
+    return not ((values < 0) | (values > 1)).any() and bool((values > 0).any()) and not (values == 1).all()
 
 
 def _check_ids_name_one_transaction(table: pl.DataFrame, options: Options) -> None:
@@ -114,7 +114,7 @@ def _check_ids_name_one_transaction(table: pl.DataFrame, options: Options) -> No
     for name in varying:
         if _splits_ids(table, name, keys, owners, first_of_row, options):
             row = int(table[name].ne_missing(table[name].gather(first_of_row)).arg_true()[0])
-            is_clocked = name in times and texts(table[name].head(50)).str.contains(r"[1-9]\d?:|:0?[1-9]").any()
+            is_clocked = name in times and texts(table[name].head(50)).str.contains(HAS_CLOCK).any()
             both = {"transaction": ids, "every": "1d"} if is_clocked else {"transaction": [name, *ids]}
             raise Ambiguous(
                 f"The {shown(ids[0])} {shown(table[ids[0]][row])} comes under more than one {shown(name)}.",

@@ -11,7 +11,7 @@ from ufim.formats.text import Line
 from ufim.model.errors import Choice
 from ufim.model.words import shown
 
-_MOST_TITLE_LINES = 8
+_MOST_TITLE_LINES = 8  # fewer than above a table, as each is weaker evidence
 _SOME_ROWS, _MANY_ROWS = 6, 20
 _CHARACTERS = ("[A-Z]", "[a-z]", r"\d", r"\s", r"[^\w\s]", r"[^\W\d_]{3}")
 _CODE = re.compile(r"[^\W\d]*\d\w*")  # 7, i7, 85123A

@@ -29,8 +29,9 @@ def id_parts(cell: str) -> tuple[str, int] | None:
 
 
 class Column:
-    def __init__(self, cells: Sequence[str], name: str = "") -> None:
-        self.name, self.cells = name, cells
+    def __init__(self, cells: Sequence[str], name: str = "", is_list: bool = False) -> None:
+        """The cells of a column of lists are the lists' values."""
+        self.name, self.cells, self.is_list = name, cells, is_list
         self.filled = [cell for cell in cells if cell.lower() not in MISSING]
         self.is_ticks = any({cell.lower() for cell in self.filled} <= style.keys() for style in TICKS)
         self.numbers = [_number_of(cell, self.is_ticks) for cell in self.filled]
@@ -48,6 +49,10 @@ class Column:
     def has_fractions(self) -> bool:
         """Whether it holds chances that are not all 0 or 1, as ids and item numbers may be."""
         return self.is_chances and any(0 < number < 1 for number in self.numbers)
+
+    @property
+    def has_absences(self) -> bool:
+        return len(self.filled) < len(self.cells) or 0 in self.numbers
 
     @cached_property
     def is_text(self) -> bool:
