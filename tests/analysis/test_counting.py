@@ -4,6 +4,7 @@ from hypothesis import given
 
 import ufim
 from tests import oracle, strategies
+from tests.analysis.surveys import database
 from ufim.engine import tiers, trie
 from ufim.samples import SAMPLES
 
@@ -38,3 +39,18 @@ def test_one_weak_item_makes_a_transactions_part_weak():
 def test_an_itemset_is_a_list_of_names(itemsets):
     with pytest.raises(ufim.UfimError, match="list of names"):
         ufim.supports(ufim.Database.from_transactions([["a", "b"]]), itemsets)
+
+
+def test_items_that_exclude_each_other_meet_nowhere():
+    plain = database(np.array([[0.5, 0.5, 1], [0.3, 0.6, 1], [0, 0, 1], [0, 0, 0]]), site=[1, 1, 2, 2])
+    db = plain.with_exclusive([["a", "b"]])
+    found = ufim.mine(plain, min_count=0.1, min_len=2)
+    clash = found.containing("ab")
+    supports = found.expected_support * ~clash
+    assert ufim.supports(db, found) == pytest.approx(supports)
+    assert found.transform(db).sum(axis=0) == pytest.approx(supports)
+    assert ufim.compare(db, found, by="site").expected_support[::2] == pytest.approx(supports)
+    assert np.isnan(ufim.significance(db, found)["p_value"]).tolist() == clash.tolist()
+    assert not ufim.summarise(db, found).containing("ab").any()
+    assert not ufim.rules(db, found, min_confidence=0, min_improvement=-1).containing("ab").any()
+    assert db.calibrate([0.1, 0.3], [0, 1]).transaction(0) == {"a": 0.5, "b": 0.5, "c": 1}

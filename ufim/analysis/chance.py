@@ -5,7 +5,7 @@ from math import comb
 
 import numpy as np
 
-from ufim.analysis.counting import Given, counted_in
+from ufim.analysis.counting import Given, can_occur, counted_in
 from ufim.analysis.grouping import Columns, Grouping, check_unweighted, clusters_of, group_by, interval_width
 from ufim.analysis.p_values import q_values
 from ufim.model.arrays import Floats, Ints
@@ -43,7 +43,7 @@ def significance(
     result = counted_in(db, found, progress)
     check_unweighted(db)
     strata, clusters = group_by(db, within), clusters_of(db, cluster)
-    is_tested = (result.lengths >= 2) & (result.lengths <= LONGEST_TESTED)
+    is_tested = (result.lengths >= 2) & (result.lengths <= LONGEST_TESTED) & can_occur(db, result)
     tested = result.take(is_tested)
     chance, p_value, variance = against_chance(
         result.task.db, tested, strata.codes, clusters.codes if clusters else None, progress

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ufim.model.arrays import Floats, offsets_of
+from ufim.model.arrays import Floats, Mask, offsets_of
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.itemsets import Itemsets
@@ -54,7 +54,16 @@ def features(db: Database, found: Itemsets, progress: Progress = silent) -> "csr
     from ufim.engine import chance_matrix
 
     _check(db)
-    return chance_matrix(db, found, progress)
+    matrix = chance_matrix(db, found, progress)
+    if db.exclusive:
+        matrix.data *= can_occur(db, found)[matrix.indices]
+        matrix.eliminate_zeros()
+    return matrix
+
+
+def can_occur(db: Database, found: Itemsets) -> Mask:
+    """Which itemsets hold no two items that exclude each other in this data."""
+    return db.over(found.items).possible(found.offsets, found.item_ids)
 
 
 def exact_supports(db: Database, found: Itemsets, progress: Progress = silent) -> Floats:

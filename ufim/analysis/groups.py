@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ufim.analysis.counting import Given, counted_in
+from ufim.analysis.counting import Given, can_occur, counted_in
 from ufim.analysis.grouping import Columns, check_unweighted, clusters_of, group_by, interval_width
 from ufim.analysis.p_values import q_values
 from ufim.analysis.shares import Sums, difference_p_values
@@ -54,9 +54,10 @@ def compare(
             "Compare fewer itemsets, or by a column of fewer values."
         )
     blocks, answers = _Blocks(groups.codes, clusters.codes if clusters else None), np.zeros((5, len(result), count))
+    is_possible = can_occur(db, result)
 
     def take(positions: Ints, sums: Floats) -> None:
-        answers[:, positions] = blocks.measure(sums)
+        answers[:, positions] = blocks.measure(sums * is_possible[positions, None, None])
 
     group_sums(db, result, blocks.codes, take, progress)
     total, low, high, ratio, p_value = answers.reshape(5, -1)

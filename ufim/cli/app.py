@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ufim.cli.findings import compare, summarise, supports
 from ufim.cli.generate import generate
 from ufim.cli.messages import say, with_flags
 from ufim.cli.mine import explain, mine, rules
@@ -14,7 +15,9 @@ from ufim.cli.options import NoBrowser, Port, spread
 from ufim.cli.stream import stream
 from ufim.model.errors import UfimError, WithChoices, as_flags
 
-COMMANDS = {command.__name__: command for command in (mine, rules, explain, stream, generate)}
+COMMANDS = {
+    command.__name__: command for command in (mine, rules, compare, summarise, supports, explain, stream, generate)
+}
 
 # Plain help spares the time that Typer's Rich takes to load.
 app = typer.Typer(

@@ -25,7 +25,7 @@ def source_of(files: list[str]) -> str | list[str]:
     return files if files[1:] else files[0]
 
 
-def load(file: str | list[str], reading: Reading, report: Reporter) -> "Database":
+def load(file: str | list[str], reading: Reading, report: Reporter, calibrate: str | None = None) -> "Database":
     from ufim.formats import read
 
     db = read(
@@ -34,6 +34,7 @@ def load(file: str | list[str], reading: Reading, report: Reporter) -> "Database
         progress=report,
         **reading.options,
     )
+    db = db.calibrate(calibrate) if calibrate else db
     report.tell([f"{counted(len(db), 'transaction')}, {counted(len(db.items), 'item')}.", *db.notes])
     return db.named_by(reading.name_by) if reading.name_by else db
 
@@ -86,12 +87,12 @@ def deliver(result: Any, format: str, output: Output, **options: Any) -> None:
 
 
 def deliver_report(
-    result: Any, command: str, file: str, reading: Reading, flags: dict[str, Any], output: Output
+    result: Any, command: str, file: str, reading: Reading, flags: dict[str, Any], output: Output, calibrate: str | None
 ) -> None:
     from ufim.reports.document import report_html, without_folders
     from ufim.reports.recipe import Recipe
 
-    source = None if file == "-" else without_folders({"path": file, **asdict(reading)})
+    source = None if file == "-" else without_folders({"path": file, **asdict(reading), "calibrate": calibrate})
     emit(report_html(result, Recipe(source, flags, command)).encode(), output)
 
 

@@ -11,7 +11,9 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
+import ufim
 from ufim.model.errors import UfimError
+from ufim.model.progress import Progress
 
 
 def share(text: str) -> float:
@@ -69,6 +71,12 @@ class Question:
     def keywords(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value is not None and value is not False}
 
+    def checked(self) -> dict[str, Any]:
+        """The keywords, refused now if they are wrong, before a large file is read."""
+        from ufim.model.query import Query
+
+        return Query(**self.keywords).keywords()
+
 
 @dataclass(frozen=True)
 class Shown:
@@ -80,6 +88,33 @@ class Shown:
     def of(self, result: Any) -> Any:
         result = result[result.containing(self.holding)] if self.holding else result
         return result[result.lengths >= self.shortest] if self.shortest else result
+
+
+Cluster = Annotated[list[str] | None, text_option("COLUMN", "Marks repeated visits, such as a customer. Repeatable.")]
+MaxQ = Annotated[float | None, share_option("Show only rows with a q-value up to this, such as 0.05.")]
+Highest = Annotated[str | None, text_option("COLUMN", "Order by this column, such as lift.")]
+Calibrate = Annotated[str | None, text_option("FILE", "Checked detections, which turn scores into probabilities.")]
+
+
+@dataclass(frozen=True)
+class Testing:
+    """The columns that say what to believe. Each of the first four flags asks for `ufim.significance`."""
+
+    significance: Annotated[bool, Option("--significance", help="Add lift, its interval, and p- and q-values.")] = False
+    within: Annotated[
+        list[str] | None, text_option("COLUMN", "Allow for a column, or hour, weekday, date, week, month. Repeatable.")
+    ] = None
+    cluster: Cluster = None
+    max_q: MaxQ = None
+    weak_share: Annotated[bool, Option("--weak-share", help="Add the share that rests on scores under 0.5.")] = False
+
+    def of(self, found: Any, progress: Progress) -> Any:
+        db = found.task.db
+        if self.significance or self.within or self.cluster or self.max_q is not None:
+            found = ufim.significance(db, found, within=self.within, cluster=self.cluster, progress=progress)
+        if self.weak_share:
+            found = found.with_columns(weak_share=ufim.weak_share(db, found, progress=progress))
+        return found if self.max_q is None else found[found["q_value"] <= self.max_q]
 
 
 @dataclass(frozen=True)

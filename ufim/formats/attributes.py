@@ -111,7 +111,7 @@ def read_attributes(
     if isinstance(source, Mapping):
         return dict(source)
     try:
-        return _from_table(_table(source, encoding), items, decimal)
+        return _from_table(side_table(source, encoding), items, decimal)
     except NoTransactions:
         raise UfimError("The attribute table is empty. It needs a header, an item column and other columns.") from None
     except UfimError as error:
@@ -122,7 +122,8 @@ def read_attributes(
         raise
 
 
-def _table(source: Any, encoding: str | None) -> pl.DataFrame:
+def side_table(source: Any, encoding: str | None) -> pl.DataFrame:
+    """A table with a header that goes with the transactions, from a file or a frame."""
     is_frame = hasattr(source, "columns") or hasattr(source, "__arrow_c_stream__")
     body = plain_frame(source) if is_frame else load(source, Options(encoding=encoding)).body
     if isinstance(body, pl.DataFrame):

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -370,6 +371,26 @@ class Database:
 
     def with_notes(self, *notes: str) -> Database:
         return replace(self, notes=(*self.notes, *notes)) if notes else self
+
+    def calibrate(self, scores: Any, correct: Any = None, *, items: Any = None) -> Database:
+        """The data with its scores mapped through an isotonic fit to detections that someone has checked.
+
+        Give each one's score and whether it was correct. With `items`, an item that has 50 checks or more gets a fit
+        of its own. Or give only a file or frame that has those columns.
+
+        >>> db = Database.from_transactions([{"owl": 0.3}, {"owl": 0.9}])
+        >>> list(db.calibrate([0.3, 0.3, 0.3, 0.3, 0.9], [False, False, False, True, True]))
+        [{'owl': 0.25}, {'owl': 1.0}]
+        """
+        from ufim.formats.checked import checked_of, read_checked
+        from ufim.model.calibration import Calibration
+
+        is_table = correct is None and items is None and not isinstance(scores, list | tuple | np.ndarray)
+        checked = read_checked(scores, self.items) if is_table else checked_of(scores, correct, items)
+        calibrated = Calibration.fit(checked).applied_to(self)
+        if self.origin and "calibrate" not in self.origin and isinstance(scores, str | PathLike):
+            calibrated.set_origin({**self.origin, "calibrate": str(scores)})
+        return calibrated
 
 
 def _updated(earlier: Values, later: Values) -> Values:

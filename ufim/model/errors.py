@@ -12,7 +12,7 @@ _KEYWORD = re.compile(
     r"|sheet|skip|header|comment|(?:item_)?separator|(?:id|item|info)_columns|percent|exclusive|empty_rows|day_first"
     r"|decimal|repeats|ids)="
     r'(?P<value>"[^"\n]*")?'
-    r"|(?<![-\w])(?P<bare>(?:pre_)?m(?:in|ax)_(?:support|count|probability|len|confidence)|mean_length|top|limit"
+    r"|(?<![-\w])(?P<bare>(?:pre_)?m(?:in|ax)_(?:support|count|probability|len|confidence|lift|improvement)|mean_length|top|limit"
     r"|maximal(?! itemset)|include|exclude|decay|drift|(?<=in )where|where(?=,)"
     r"|^(?:size|items|seed|batches|probabilities|mean|variance|values|decimals)(?= must))\b"
 )

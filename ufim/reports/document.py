@@ -45,6 +45,16 @@ _MEANINGS = {
     "min_len": "Fewest items",
     "max_len": "Most items",
     "min_confidence": "Minimum confidence",
+    "consequent": "Items allowed on the right",
+    "min_lift": "Minimum lift",
+    "min_improvement": "Minimum improvement",
+    "significance": "Tested against chance",
+    "within": "Allowing for",
+    "cluster": "Clusters",
+    "max_q": "Only rows with a q-value up to",
+    "weak_share": "With the share that rests on weak scores",
+    "by": "Groups",
+    "k": "Size of the summary",
     "holding": "Only rows that hold",
     "shortest": "Only rows of at least this many items",
     "highest": "Highest first, by",
@@ -103,7 +113,7 @@ def without_folders(source: Mapping[str, Any] | None) -> Mapping[str, Any] | Non
             return list(map(shortened, paths))
         return Path(paths).name if paths and Path(paths).is_absolute() else paths
 
-    return source and {**source, **{name: shortened(source.get(name)) for name in ("path", "attributes")}}
+    return source and {**source, **{name: shortened(source.get(name)) for name in ("path", "attributes", "calibrate")}}
 
 
 def _itemsets(result: Itemsets | Rules) -> Itemsets:

@@ -9,7 +9,14 @@ from typing import Any
 from ufim.model.errors import as_flags
 from ufim.model.query import Query
 
-AFTER_MINING = {"holding": (), "shortest": 1, "probabilities": False, "min_confidence": None, "highest": "confidence"}
+_RULE_OPTIONS = ("min_confidence", "consequent", "min_lift", "min_improvement")
+AFTER_MINING = {
+    **dict.fromkeys([*_RULE_OPTIONS, "within", "cluster", "max_q", "by", "k"]),
+    **dict.fromkeys(["probabilities", "significance", "weak_share"], False),
+    "holding": (),
+    "shortest": 1,
+    "highest": "confidence",
+}
 """The flags that are no keywords of `ufim.mine`, with their defaults."""
 _DEFAULTS = {each.name: each.default for each in fields(Query)} | {"algorithm": "auto", "where": ""} | AFTER_MINING
 _LONGEST_NAME = 110
@@ -18,26 +25,30 @@ _LONGEST_NAME = 110
 @dataclass(frozen=True)
 class Recipe:
     source: Mapping[str, Any] | None
-    """The arguments of `ufim.read`, with the file or files as `path`. None for data that was made in Python."""
+    """The arguments of `ufim.read`, with the file or files as `path`, and that of `Database.calibrate` as `calibrate`.
+
+    None for data that was made in Python.
+    """
     flags: Mapping[str, Any]
     """Those of `ufim COMMAND`, spelled as keywords."""
     command: str | None = "mine"
     """None if the shell cannot give this result."""
     steps: str | None = None
-    """The Python that follows the reading, if it is not that of `mine` or `rules`."""
+    """The Python that follows the reading, if the flags do not say it."""
 
     def python(self) -> str:
         if self.source is None:
             reading = "# db is the database that was mined."
         else:
-            options = {name: value for name, value in self.source.items() if name != "path" and value is not None}
-            listed = [repr(self.source["path"]), *(f"{name}={value!r}" for name, value in options.items())]
-            reading = f"db = ufim.read({', '.join(listed)})"
+            options = {name: value for name, value in self.source.items() if value is not None}
+            path, checked = options.pop("path"), options.pop("calibrate", None)
+            listed = [repr(path), *(f"{name}={value!r}" for name, value in options.items())]
+            reading = f"db = ufim.read({', '.join(listed)})" + f"\ndb = db.calibrate({checked!r})" * bool(checked)
         return f"import ufim\n\n{reading}\n{self.steps or self._mining_steps()}"
 
     def shell(self) -> str | None:
         """Several files are mined as the folder that holds them."""
-        if self.source is None or self.command is None:
+        if self.source is None or self.command is None or (self.command == "stream" and self.source.get("calibrate")):
             return None
         options = {name: value for name, value in self.source.items() if value is not None}
         path = options.pop("path")
@@ -49,14 +60,28 @@ class Recipe:
         flags = given(self.flags)
         question = {name: value for name, value in flags.items() if name not in AFTER_MINING}
         lines, result = [f"found = ufim.mine(db, {arguments(question)})"], "found"
+
+        def call(function: str, *names: str) -> str:
+            options = arguments({name: flags.get(name) for name in names})
+            return f"ufim.{function}(db, found{', ' * bool(options)}{options})"
+
         if self.command == "rules":
-            least = f", min_confidence={flags['min_confidence']}" if "min_confidence" in flags else ""
-            lines.append(f"rules = ufim.rules(db, found{least})")
+            lines.append(f"rules = {call('rules', *_RULE_OPTIONS)}")
             result = "rules"
+        elif self.command != "compare" and flags.keys() & {"significance", "within", "cluster", "max_q"}:
+            lines.append(f"found = {call('significance', 'within', 'cluster')}")
+        if "weak_share" in flags:
+            lines.append(f"found = found.with_columns(weak_share={call('weak_share')})")
         if "holding" in flags:
             lines.append(f"{result} = {result}[{result}.containing({list(flags['holding'])!r})]")
         if "shortest" in flags:
             lines.append(f"{result} = {result}[{result}.lengths >= {flags['shortest']}]")
+        if self.command == "compare":
+            lines.append(f"found = {call('compare', 'by', 'cluster')}")
+        if "max_q" in flags:
+            lines.append(f"found = found.filter('q_value <= {flags['max_q']}')")
+        if self.command == "summarise":
+            lines.append(f"found = {call('summarise', 'k')}")
         if "highest" in flags:
             lines.append(f"{result} = {result}.sort({flags['highest']!r})")
         table = ".to_polars(probabilities=True)" * ("probabilities" in flags)

@@ -95,6 +95,7 @@ def reading_options(link: Link | None) -> dict[str, Any]:
 
     options = link_source(link)
     options.pop("attributes", None)
+    options.pop("calibrate", None)
     with suppress(UfimError, TypeError):
         return Options.of(options).keywords()
     return {}

@@ -23,6 +23,7 @@ from ufim.ui.widgets.text import say
 
 _ICON = ":material/download:"
 _MENU_PIXELS = 320  # fixed, or Cancel would move with each report
+_RESULTS = {"mine": "itemsets", "rules": "rules", "compare": "groups", "summarise": "summary"}
 _FORMATS = {
     "csv": ("CSV", "For spreadsheets. An itemset is one cell, written as a JSON array."),
     "json": ("JSON", "A list of objects."),
@@ -36,7 +37,7 @@ def result_downloads(toolbar: Any, data: Dataset, result: Any, flags: Mapping[st
 
     The columns that the flag `probabilities` adds are computed when the button is opened, with progress.
     """
-    probabilities, what = flags.get("probabilities"), "rules" if command == "rules" else "itemsets"
+    probabilities, what = flags.get("probabilities"), _RESULTS[command]
     on_change = "rerun" if probabilities else "ignore"
     menu = toolbar.popover("Download", icon=_ICON, key=f"downloads-{what}", on_change=on_change)
     if probabilities and not menu.open:

@@ -18,6 +18,8 @@ LABELS = {
     "min_len": "Fewest items",
     "max_len": "Most items",
     "min_confidence": "Minimum confidence",
+    "min_lift": "Minimum lift",
+    "min_improvement": "Minimum improvement",
     "pre_min_count": "preMinsup",
     "pre_min_support": "preMinsup",
     "decay": "Decay",
