@@ -11,7 +11,7 @@ import polars as pl
 from ufim.formats.account import Account
 from ufim.formats.detect.checks import checked
 from ufim.formats.options import LINE_FORMATS, Options
-from ufim.formats.reading import Reader
+from ufim.formats.reader import Reader
 from ufim.formats.rows import FILE, ITEM, stacked
 from ufim.formats.sources import Content, load, naming
 from ufim.formats.tables import long_form

@@ -17,7 +17,8 @@ from ufim.formats.detect.checks import has_ids
 from ufim.formats.folders import files_of, is_several
 from ufim.formats.limits import check_not_forked
 from ufim.formats.options import OPTION_NAMES, Options
-from ufim.formats.reading import Reader, described, with_account
+from ufim.formats.reader import Reader
+from ufim.formats.reading import described, with_account
 from ufim.mining import annotated
 from ufim.model.arrays import Floats, Ints
 from ufim.model.database import Database

@@ -10,7 +10,7 @@ import numpy as np
 
 from ufim.engine import search
 from ufim.formats.account import Account
-from ufim.formats.reading import Reader
+from ufim.formats.reader import Reader
 from ufim.formats.transactions import database_of
 from ufim.model.database import Database
 from ufim.model.itemsets import Itemsets

@@ -10,7 +10,7 @@ import numpy as np
 from ufim.formats.account import Account
 from ufim.formats.detect.checks import counts_from_the_start, has_ids, recurring_ids
 from ufim.formats.errors import NoTransactions
-from ufim.formats.reading import Reader
+from ufim.formats.reader import Reader
 from ufim.formats.transactions import database_of
 from ufim.model.arrays import Floats, Ints
 from ufim.model.database import Database
