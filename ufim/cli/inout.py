@@ -4,7 +4,6 @@ import contextlib
 import os
 import sys
 from collections.abc import Collection
-from dataclasses import asdict
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -87,12 +86,19 @@ def deliver(result: Any, format: str, output: Output, **options: Any) -> None:
 
 
 def deliver_report(
-    result: Any, command: str, file: str, reading: Reading, flags: dict[str, Any], output: Output, calibrate: str | None
+    result: Any,
+    command: str,
+    file: str | list[str],
+    reading: Reading,
+    flags: dict[str, Any],
+    output: Output,
+    calibrate: str | None,
 ) -> None:
     from ufim.reports.document import report_html, without_folders
     from ufim.reports.recipe import Recipe
 
-    source = None if file == "-" else without_folders({"path": file, **asdict(reading), "calibrate": calibrate})
+    given = {"attributes": reading.attributes, **reading.options, "calibrate": calibrate, "name_by": reading.name_by}
+    source = None if file == "-" else without_folders({"path": file, **given})
     emit(report_html(result, Recipe(source, flags, command)).encode(), output)
 
 

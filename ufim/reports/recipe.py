@@ -19,16 +19,15 @@ AFTER_MINING = {
 }
 """The flags that are no keywords of `ufim.mine`, with their defaults."""
 _DEFAULTS = {each.name: each.default for each in fields(Query)} | {"algorithm": "auto", "where": ""} | AFTER_MINING
+_METHODS = {"calibrate": "calibrate", "name_by": "named_by"}
+"""The flags of a source that are no keywords of `ufim.read`, with the methods of `Database` that they stand for."""
 _LONGEST_NAME = 110
 
 
 @dataclass(frozen=True)
 class Recipe:
     source: Mapping[str, Any] | None
-    """The arguments of `ufim.read`, with the file or files as `path`, and that of `Database.calibrate` as `calibrate`.
-
-    None for data that was made in Python.
-    """
+    """The arguments of `ufim.read` and of `_METHODS`, with the file or files as `path`. None for data from Python."""
     flags: Mapping[str, Any]
     """Those of `ufim COMMAND`, spelled as keywords."""
     command: str | None = "mine"
@@ -41,9 +40,10 @@ class Recipe:
             reading = "# db is the database that was mined."
         else:
             options = {name: value for name, value in self.source.items() if value is not None}
-            path, checked = options.pop("path"), options.pop("calibrate", None)
+            path = options.pop("path")
+            later = [f"db = db.{method}({options.pop(name)!r})" for name, method in _METHODS.items() if name in options]
             listed = [repr(path), *(f"{name}={value!r}" for name, value in options.items())]
-            reading = f"db = ufim.read({', '.join(listed)})" + f"\ndb = db.calibrate({checked!r})" * bool(checked)
+            reading = "\n".join([f"db = ufim.read({', '.join(listed)})", *later])
         return f"import ufim\n\n{reading}\n{self.steps or self._mining_steps()}"
 
     def shell(self) -> str | None:
