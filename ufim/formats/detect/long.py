@@ -8,7 +8,7 @@ from ufim.formats.detect.baskets import find_separator
 from ufim.formats.detect.sample import Sample, listing, time_columns, worded
 from ufim.formats.detect.syntax import fits, uncertain_syntax
 from ufim.formats.detect.values import Column, mostly
-from ufim.formats.detect.words import is_index_word, lists_items
+from ufim.formats.detect.words import is_index_word, lists_items, role_of
 from ufim.formats.errors import Ambiguous
 from ufim.formats.options import Options
 from ufim.model.errors import Choice, UfimError
@@ -103,7 +103,8 @@ def _remaining_ids(sample: Sample, options: Options) -> tuple[str, ...]:
     rest, times = _left_over(sample, options), options.batch or ()
     if len(rest) <= 1 and (rest or times):
         return (*times, *rest)
-    together = [[*times, name] for name in rest[:_CHOICES_OFFERED]] + [list(times)] * bool(times)
+    together = [[*times, name] for name in rest if role_of(name) != "item"][:_CHOICES_OFFERED]
+    together += [list(times)] * bool(times)
     choices = [Choice(f"A transaction for each {' and '.join(each)}", {"transaction": each}) for each in together]
     raise _unclear(sample, options, "the transaction (transaction=, which can be several)", choices)
 

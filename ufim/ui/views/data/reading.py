@@ -22,12 +22,12 @@ from ufim.ui.state.tab import this_tab
 from ufim.ui.state.upload import Upload
 from ufim.ui.state.workspaces import opened
 from ufim.ui.views.data.options import option_controls
-from ufim.ui.views.data.roles import preview_with_roles
+from ufim.ui.views.data.roles import cells_html, preview_with_roles
 from ufim.ui.views.data.upload import PASTED, pending, set_pending
 from ufim.ui.widgets.messages import with_labels
 from ufim.ui.widgets.text import say, section
 
-_TRANSACTIONS_SHOWN, _ITEMS_SHOWN, _READINGS_IN_A_ROW = 4, 6, 3
+_TRANSACTIONS_SHOWN, _ITEMS_SHOWN, _READINGS_IN_A_ROW = 4, 6, 2
 
 
 def load_pending() -> None:
@@ -128,23 +128,24 @@ def _readings(upload: Upload, choices: Sequence[Choice]) -> None:
     if not choices:
         return
     previews = run_job("readings", upload, lambda _: [_first_transactions(upload, each) for each in choices])
-    columns = st.columns(min(len(choices), _READINGS_IN_A_ROW))
+    columns = [each for _ in choices[::_READINGS_IN_A_ROW] for each in st.columns(_READINGS_IN_A_ROW)]
     for at, (choice, preview) in enumerate(zip(choices, previews, strict=True)):
-        with columns[at % len(columns)].container(border=True):
-            say(choice.meaning)
-            say(preview, "quiet")
+        with columns[at].container(border=True):
+            st.html(cells_html(choice.meaning, preview))
             chosen = upload.with_options(**choice.options)
             st.button("Read it this way", key=f"reading-{upload.key}-{at}", on_click=set_pending, args=(chosen,))
 
 
-def _first_transactions(upload: Upload, choice: Choice) -> str:
+def _first_transactions(upload: Upload, choice: Choice) -> list[str]:
     chosen = upload.with_options(**choice.options)
     try:
         db = read_contents([content.start() for content in _contents(chosen)], Options.of(chosen.given))
     except UfimError as error:
-        return f"Then: {with_labels(str(error).partition(chr(10))[0])}"
+        return [
+            "Another question follows." if isinstance(error, WithChoices) and error.choices else "This is refused too."
+        ]
     lines = []
     for row in range(min(len(db), _TRANSACTIONS_SHOWN)):
         cells = [name if chance == 1 else f"{name}: {number(chance)}" for name, chance in db.transaction(row).items()]
         lines.append(f"{db.label(row)}  {braces(cells[:_ITEMS_SHOWN] + ['…'] * (len(cells) > _ITEMS_SHOWN))}")
-    return "\n".join(lines + ["…"] * (len(db) > _TRANSACTIONS_SHOWN))
+    return lines

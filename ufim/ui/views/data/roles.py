@@ -29,7 +29,7 @@ _WIDE = _SHARED | {"Item": (), "Other": ("info_columns",)}
 def preview_with_roles(upload: Upload, seen: Recognised, options: Options) -> None:
     if not seen.is_table or options.format in LINE_FORMATS:
         lines = seen.preview.head(_ROWS_SHOWN).iter_rows()
-        st.html(_cells_html("The first lines", [" | ".join(str(each or "") for each in line) for line in lines]))
+        st.html(cells_html("The first lines", [" | ".join(str(each or "") for each in line) for line in lines]))
         return
     labels = _WIDE if options.format in WIDE_FORMATS else _LONG
     names = seen.preview.columns
@@ -49,13 +49,13 @@ def preview_with_roles(upload: Upload, seen: Recognised, options: Options) -> No
                     on_change=_change_role,
                     args=(upload, options, name, key, labels),
                 )
-                st.html(_cells_html(name, texts(seen.preview[name].head(_ROWS_SHOWN)).fill_null("").to_list()))
+                st.html(cells_html(name, texts(seen.preview[name].head(_ROWS_SHOWN)).fill_null("").to_list()))
     if len(shown) < len(names):
         others = "items" if labels is _WIDE else "other columns"
         say(f"The {len(names) - len(shown):,} columns that follow are {others}.", "quiet")
 
 
-def _cells_html(heading: str, cells: list[str]) -> str:
+def cells_html(heading: str, cells: list[str]) -> str:
     rows = "".join(f'<div title="{escape(cell[:300])}">{escape(cell[:300]) or "&nbsp;"}</div>' for cell in cells)
     return f'<div class="ufim-column"><b title="{escape(heading)}">{escape(heading)}</b>{rows}</div>'
 
