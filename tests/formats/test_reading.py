@@ -245,7 +245,7 @@ def test_unclear_columns_are_listed_and_can_be_named():
         read(text)
     assert caught.value.choices[0].options == {"transaction": ["start", "site"]}
     seen = recognise(text.encode())
-    assert seen.preview.shape == (2, 5) and "transaction=" in str(seen)
+    assert seen.preview.shape == (2, 5) and "transaction=" in str(seen) and seen.options.item == "common_name"
     db = read(text, transaction=["start", "SITE"])
     assert (list(db), db.label(1)) == ([{"wren": 0.5}, {"wren": 0.7}], "2024-05-01 06:00 B")
     with pytest.raises(ufim.UfimError, match='Did you mean "site"'):
@@ -276,7 +276,7 @@ def test_notes_account_for_every_line_and_column():
     assert read(text).notes == (
         'Read as a long table, with a row for each item of a transaction. Transaction: "tid"; item: "item"; '
         'probability: "p"; quantity: "qty".',
-        'Kept for each transaction, in db.info: "shop".',
+        'Kept for each transaction: "shop".',
         'Kept for each item, as attributes: "aisle".',
         'Not kept, as they vary within transactions and for an item (see item_columns=): "size".',
         "Lines skipped above the data: 1.",

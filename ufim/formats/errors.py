@@ -1,5 +1,7 @@
 """What can be wrong with a file."""
 
+from typing import Any
+
 from ufim.model.errors import Choice, UfimError, WithChoices
 
 
@@ -13,6 +15,9 @@ class LineError(WithChoices):
 
 class Ambiguous(WithChoices):
     """Several readings fit the data, and the user must pick one."""
+
+    detected: Any = None
+    """The `Options` as far as they are clear."""
 
 
 class NoTransactions(UfimError):

@@ -111,7 +111,7 @@ def with_account(db: Database, options: Options, account: Account) -> Database:
     attributes = attributes_from_rows(account.item_values, db.items, options)
     of_roles = {*(options.transaction or ()), *(options.batch or ())}
     kept = {
-        "Kept for each transaction, in db.info": [name for name in account.info_columns if name not in of_roles],
+        "Kept for each transaction": [name for name in account.info_columns if name not in of_roles],
         "Kept for each item, as attributes": list(attributes),
         "Not kept, as they vary within transactions and for an item (see item_columns=)": [
             name for name in account.item_values if name not in attributes and name not in account.info_columns
@@ -151,7 +151,7 @@ def recognise_contents(contents: Sequence[Content], given: Options) -> Recognise
         layout, sample = layout_and_sample(contents, given)
         layout = layout if sample is None else find_roles(sample, layout)
     except UfimError as error:
-        doubt = error
+        layout, doubt = getattr(error, "detected", None) or layout, error
     if sample is not None:
         return Recognised(
             layout, sample.select(user_columns(sample)).head(_PREVIEW_ROWS), True, contents[0].sheets, doubt

@@ -117,7 +117,7 @@ def _check_ids_name_one_transaction(table: pl.DataFrame, options: Options) -> No
             is_clocked = name in times and texts(table[name].head(50)).str.contains(HAS_CLOCK).any()
             both = {"transaction": ids, "every": "1d"} if is_clocked else {"transaction": [name, *ids]}
             raise Ambiguous(
-                f"The {shown(ids[0])} {shown(table[ids[0]][row])} comes under more than one {shown(name)}.",
+                f"In {shown(ids[0])}, the id {shown(table[ids[0]][row])} comes under more than one {shown(name)}.",
                 Choice(f"A transaction for each {'day' if is_clocked else name} and {ids[0]}", both),
                 Choice(f"A transaction for each {ids[0]}", {"transaction": ids}),
             )

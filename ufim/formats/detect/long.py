@@ -135,7 +135,9 @@ def _unclear(sample: Sample, options: Options, lacking: str, choices: list[Choic
             choices.append(
                 Choice("Each row is a basket" + ", the first too" * bool(header), {"format": "baskets", **header})
             )
-    return Ambiguous(f"Say which column holds {lacking}. {listing(list(sample.columns))}", *choices)
+    question = Ambiguous(f"Say which column holds {lacking}. {listing(list(sample.columns))}", *choices)
+    question.detected = options
+    return question
 
 
 def _pair_separator(column: Column) -> str | None:

@@ -14,7 +14,7 @@ from ufim.ui.widgets.text import say
 
 _COLUMNS_SHOWN, _ROWS_SHOWN = 24, 5
 _SEVERAL = ("transaction", "batch", "item_columns", "info_columns")
-_SHARED = {"Transaction": ("transaction",), "Time": ("batch",), "Transaction, time": ("transaction", "batch")}
+_SHARED = {"Transaction": ("transaction",), "Time": ("batch",), "Id and time": ("transaction", "batch")}
 _LONG = _SHARED | {
     "Item": ("item",),
     "Probability": ("probability",),
@@ -34,11 +34,11 @@ def preview_with_roles(upload: Upload, seen: Recognised, options: Options) -> No
     labels = _WIDE if options.format in WIDE_FORMATS else _LONG
     names = seen.preview.columns
     shown = [name for at, name in enumerate(names) if at < _COLUMNS_SHOWN or not options.without_role([name])]
-    with st.container(horizontal=True, gap="xsmall", key="roles"):
+    with st.container(horizontal=True, wrap=False, gap="xxsmall", key="roles"):
         for name in shown:
             own = tuple(role for role, columns in options.roles.items() if name in columns)
             label = next((label for label, roles in labels.items() if roles == own), "Other")
-            with st.container(width=165, gap="xxsmall"):
+            with st.container(width=142, gap="xxsmall"):
                 key = f"role-{upload.key}-{names.index(name)}"
                 st.selectbox(
                     f"Role of column {names.index(name) + 1}",
