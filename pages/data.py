@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ufim.ui import state
-from ufim.ui.views.data import attribute_upload, editor, profile, reading, sample_picker, upload
+from ufim.ui.views.data import attribute_upload, calibration, editor, profile, reading, sample_picker, upload
 from ufim.ui.widgets.downloads import data_downloads
 from ufim.ui.widgets.messages import plain_errors
 from ufim.ui.widgets.page import header
@@ -19,6 +19,7 @@ VIEWS = {
     "Profile": profile.figures,
     "Transactions": editor.transaction_table,
     "Attributes": editor.attribute_table,
+    "Calibration": calibration.calibration_view,
 }
 
 toolbar = header("Data", "What you load here follows you to every page.")

@@ -1,7 +1,5 @@
 """Put a question to the loaded data; browse, inspect and export the answer."""
 
-from dataclasses import asdict
-
 import streamlit as st
 
 from ufim.model.words import counted
@@ -9,6 +7,7 @@ from ufim.ui import state
 from ufim.ui.jobs import cached_mine
 from ufim.ui.views.itemsets import results
 from ufim.ui.views.itemsets.cutoff_comparison import cutoff_view
+from ufim.ui.views.itemsets.groups import groups_view
 from ufim.ui.views.itemsets.rules import rules_view
 from ufim.ui.widgets.downloads import result_downloads
 from ufim.ui.widgets.equivalent_code import show_equivalent
@@ -17,7 +16,7 @@ from ufim.ui.widgets.page import header
 from ufim.ui.widgets.query_controls import query_controls
 from ufim.ui.widgets.switch import open_tab
 
-TABS = ["Table", *results.FIGURES, "Rules", "What the uncertainty is worth"]
+TABS = ["Table", "Summary", "Groups", *results.FIGURES, "Rules", "What the uncertainty is worth"]
 FEWER = "Raise the threshold, add a constraint, or ask for fewer with maximal, top or max_len."
 
 data = state.loaded()
@@ -29,21 +28,23 @@ with left:
 
 with right, plain_errors(FEWER):
     found = cached_mine(data.db, keywords)
-    chosen, shown = results.headline(data, found)
+    findings = results.headline(data, found, keywords)
     probabilities = "min_probability" in keywords and results.probability_toggle(data, toolbar)
-    flags = keywords | asdict(chosen) | {"probabilities": probabilities}
+    flags = findings.flags | {"probabilities": probabilities}
     show_equivalent(toolbar, data, flags)
-    result_downloads(toolbar, data, shown, flags)
+    result_downloads(toolbar, data, findings.shown, flags)
 
     view, tab = open_tab(TABS, state.current().itemsets, "view")
-    with tab:
+    with tab, plain_errors("That is after the cut. Raise the cut, or the threshold."):
         if view == "Table":
-            results.table_view(data, found, shown, probabilities)
+            results.table_view(data, findings, findings.shown, "itemsets", probabilities)
+        elif view == "Summary":
+            results.summary_view(data, findings)
+        elif view == "Groups":
+            groups_view(data, keywords, findings)
         elif view == "Rules":
-            with plain_errors():
-                rules_view(data, keywords, found, chosen)
+            rules_view(data, keywords, findings)
         elif view not in results.FIGURES:
-            with plain_errors("That is after the cut. Raise the cut, or the threshold."):
-                cutoff_view(data.choices.itemsets, keywords, found, chosen)
-        elif len(shown):
-            results.figure_view(view, shown)
+            cutoff_view(data.choices.itemsets, keywords, found, findings.chosen)
+        elif len(findings.shown):
+            results.figure_view(view, findings)

@@ -42,6 +42,11 @@ class Sample:
         path = FOLDER / f"{self.key}-attributes.csv"
         return path if path.exists() else None
 
+    @property
+    def checked_path(self) -> Path | None:
+        path = FOLDER / f"{self.key}-checked.csv"
+        return path if path.exists() else None
+
     def load(self) -> Database:
         return replace(read(self.path, attributes=self.attributes_path), notes=())
 

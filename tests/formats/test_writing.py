@@ -121,3 +121,12 @@ def test_an_attribute_may_be_named_item():
     db = ufim.Database.from_transactions([["a", "b"]], attributes={"item": {"a": 3, "b": 4}})
     again = ufim.read(to_bytes(db, "csv"), attributes=attribute_table(db))
     assert again.attributes["item"].tolist() == [3, 4]
+
+
+@pytest.mark.parametrize("format", ["csv", "parquet"])
+def test_a_long_table_keeps_the_columns_that_group_transactions(format):
+    rows = [f"{at // 2},{'ab'[at % 2]},0.5,=s{at // 4},v{at // 6},{at // 8}" for at in range(24)]
+    given = "\n".join(["id,item,p,site,visit,quantity", *rows]).encode()
+    db = ufim.read(given, transaction="id", quantity="")
+    back = ufim.read(to_bytes(db, format))
+    assert list(back) == list(db) and back.info["site", "visit"].equals(db.info["site", "visit"])

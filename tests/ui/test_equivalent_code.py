@@ -14,10 +14,15 @@ from ufim.samples import SAMPLES
 from ufim.ui.widgets import downloads
 
 BRAKES = {"holding": "brake pads"}
+WILDLIFE = {"data": "wildlife", "min_count": "150"}
 VIEWS = [
     ("itemsets", {**BRAKES, "shortest": "2", "top": "40"}),
     ("itemsets", {**BRAKES, "min_probability": "0.5", "maximal": "true", "probability_columns": "true"}),
     ("itemsets", {"view": "Rules", **BRAKES, "shortest": "3", "rules_by": "lift", "min_confidence": "0.1"}),
+    ("itemsets", {**WILDLIFE, "within": "site", "cluster": "date", "beats_chance": "true", "order": "lift"}),
+    ("itemsets", {**WILDLIFE, "view": "Summary", "summary_size": "4", "beats_chance": "true"}),
+    ("itemsets", {**WILDLIFE, "view": "Groups", "groups_as": "Table", "by": "week", "beats_chance": "true"}),
+    ("itemsets", {**WILDLIFE, "view": "Rules", "consequent": "wren", "min_improvement": "0", "beats_chance": "true"}),
     ("constraints", {"where": "avg(price) < 200"}),
     ("maximal", {"view": "Browse", **BRAKES, "tau": "0.5"}),
 ]
@@ -52,7 +57,7 @@ def code_of(app, files):
 
 @pytest.mark.parametrize(("name", "view"), VIEWS)
 def test_the_code_gives_the_rows_and_columns_of_the_table(page, files, tmp_path, name, view):
-    app = page(name, data="garage", min_count="6", **view)
+    app = page(name, **{"data": "garage", "min_count": "6"} | view)
     app.session_state["downloads-itemsets"] = True
     app.run()
     names, command = code_of(app, files)
@@ -135,4 +140,4 @@ def test_the_code_reads_the_visitors_file_with_her_options(page, files, tmp_path
 
 def test_downloads_are_named_after_their_data_and_question(page, files):
     page("itemsets", SAMPLES["garage"].load(), min_count="30", maximal="true", **BRAKES)
-    assert files(".json")[0].name == "Mine_itemsets_min-count-30_maximal_holding-brake-pads.json"
+    assert files(".json")[0].name == "Mine_itemsets_min-count-30_maximal_holding-brake-pads_shortest-2.json"

@@ -7,7 +7,7 @@ import numpy as np
 
 from ufim.analysis.counting import Given, can_occur, counted_in
 from ufim.analysis.grouping import Columns, Grouping, check_unweighted, clusters_of, group_by, interval_width
-from ufim.analysis.p_values import q_values
+from ufim.analysis.p_values import FALSE_DISCOVERY_RATE, q_values
 from ufim.model.arrays import Floats, Ints
 from ufim.model.database import Database
 from ufim.model.itemsets import Itemsets
@@ -57,6 +57,20 @@ def significance(
     columns[:, is_tested] = chance, lift, lift / reach, lift * reach, p_value, q_values(p_value, hypotheses)
     notes = (*(note for note in result.notes if not note.startswith(_OPENING)), _meaning(strata, clusters))
     return replace(result.with_columns(**dict(zip(COLUMNS, columns, strict=True))), notes=notes)
+
+
+def directions(tested: Itemsets) -> Ints:
+    """For tested pairs: 1 if more than chance, −1 if less, and else 0.
+
+    Less is judged from the lift's interval, at the same false discovery rate among these pairs.
+    """
+    from scipy.special import ndtr
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        errors = np.log(tested["lift_high"] / tested["lift"]) / interval_width(np.inf)
+        p_values = np.nan_to_num(ndtr(np.log(tested["lift"]) / errors), nan=1)
+    is_less = q_values(p_values) <= FALSE_DISCOVERY_RATE
+    return np.where(tested["q_value"] <= FALSE_DISCOVERY_RATE, 1, -is_less.astype(np.int64))
 
 
 def _frequent_items(db: Database, result: Itemsets, given: Given) -> int:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ufim.analysis.counting import MOSTLY, supports, weak_share
 from ufim.model.arrays import Floats
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
@@ -54,13 +55,19 @@ def apply_cutoff(db: Database, cutoff: float = 0.5) -> Database:
 
 
 def cutoff_groups(found: Itemsets, certain: Itemsets, progress: Progress = silent) -> dict[str, CutoffGroup]:
-    """The itemsets that `apply_cutoff` keeps, adds and loses, from the answers before and after it."""
-    from ufim.engine import supports
+    """The itemsets that `apply_cutoff` keeps, adds and loses, from the answers before and after it.
 
-    both = compare(certain, found)
-    shared, invented, lost = both.shared, both.only_left, both.only_right
+    One that rests mostly on weak scores is no loss, as those may well be noise, so it has a group of its own.
+    """
+    db, both = found.task.db, compare(certain, found)
+    shared, invented, missing = both.shared, both.only_left, both.only_right
+    is_weak, counts = (
+        weak_share(db, missing, progress=progress) > MOSTLY,
+        supports(certain.task.db, missing, progress=progress),
+    )
     return {
         "In both": (shared, found.expected_support[shared.positions_in(found)], shared.expected_support),
-        "Invented": (invented, supports(found.task.db, invented, progress), invented.expected_support),
-        "Lost": (lost, lost.expected_support, supports(certain.task.db, lost, progress)),
+        "Invented": (invented, supports(db, invented, progress=progress), invented.expected_support),
+        "Lost": (missing.take(~is_weak), missing.expected_support[~is_weak], counts[~is_weak]),
+        "Weak": (missing.take(is_weak), missing.expected_support[is_weak], counts[is_weak]),
     }

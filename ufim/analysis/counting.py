@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 WEAK_BELOW = 0.5
+MOSTLY = 0.5
+"""An itemset with a higher weak share than this may be noise."""
 
 Given = Itemsets | Iterable[Iterable[Any]]
 """A result, or lists of names."""

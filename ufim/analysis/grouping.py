@@ -22,6 +22,7 @@ FEW_VALUES = 50
 
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _CONFIDENCE = 0.95
+_MOST_PERIODS = 100
 
 Columns = str | Iterable[str] | None
 
@@ -90,6 +91,12 @@ def usual_strata(db: Database) -> list[str]:
         if 20 * len(group_by(db, [*chosen, name]).values) <= len(db):
             chosen.append(name)
     return chosen
+
+
+def usual_period(db: Database) -> str | None:
+    """The finest part of the time in which a course over time can be drawn."""
+    fitting = (part for part in ("date", "week", "month") if _varies(db, part))
+    return next((part for part in fitting if part == "month" or _column(db, part).n_unique() <= _MOST_PERIODS), None)
 
 
 def interval_width(units: Any) -> Floats:

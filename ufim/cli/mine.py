@@ -90,6 +90,7 @@ def rules(
     highest: Annotated[str | None, text_option("MEASURE", "Order by lift, support, leverage or conviction.")] = None,
     question: Question,
     algorithm: Algorithm = "auto",
+    testing: Testing,
     shown: Shown,
     calibrate: Calibrate = None,
     reading: Reading,
@@ -98,18 +99,19 @@ def rules(
     """Find association rules.
 
     Mines as `ufim mine` does, and splits each itemset into rules. The measures are ratios of expected supports.
+    With --max-q, only the itemsets that beat chance are split.
     """
     report, keywords = Reporter(output.quiet), question.checked()
     format = chosen_format(output, [*reading.inputs(file := source_of(files)), calibrate], reports=True)
     db = load(file, reading, report, calibrate)
-    found = ufim.mine(db, algorithm=algorithm, progress=report, **keywords)
+    found = testing.of(ufim.mine(db, algorithm=algorithm, progress=report, **keywords), report)
     given: dict[str, Any] = {"min_confidence": min_confidence, "limit": question.limit}
     given |= {"consequent": consequent, "min_lift": min_lift, "min_improvement": min_improvement}
     made = ufim.rules(db, found, progress=report, **{name: value for name, value in given.items() if value is not None})
     made = shown.of(made.sort(highest) if highest else made)
     report.tell([f"{counted(len(made), 'rule')} from {counted(len(found), 'itemset')}.", *found.notes])
     if format == "html":
-        flags = {**keywords, **made.asked, **asdict(shown), "highest": highest}
+        flags = {**keywords, **made.asked, **asdict(testing), **asdict(shown), "highest": highest}
         deliver_report(made, "rules", file, reading, flags, output, calibrate)
     else:
         deliver(made, format, output)

@@ -9,7 +9,12 @@ import plotly.graph_objects as go
 from ufim.analysis.comparisons import CutoffGroup
 from ufim.figures import style
 
-_MARKS = {"In both": (style.LINE, "circle"), "Invented": (style.BAD, "triangle-up"), "Lost": (style.ACCENT, "square")}
+_MARKS = {
+    "In both": (style.LINE, "circle"),
+    "Invented": (style.BAD, "triangle-up"),
+    "Lost": (style.ACCENT, "square"),
+    "Weak": (style.WARM, "x"),
+}
 
 
 def cutoff_scatter(groups: Mapping[str, CutoffGroup], min_count: float, title: str = "") -> go.Figure:
@@ -27,7 +32,7 @@ def cutoff_scatter(groups: Mapping[str, CutoffGroup], min_count: float, title: s
         for name, (colour, symbol) in _MARKS.items()
     ]
     # Single items can be far commoner than the rest; the view starts on the itemsets that change sides.
-    changed = [values.max() for name in ("Invented", "Lost") for values in groups[name][1:] if len(values)]
+    changed = [values.max() for name in ("Invented", "Lost", "Weak") for values in groups[name][1:] if len(values)]
     end = 1.15 * max(*changed, 1.5 * min_count) if changed else math.inf
     inside = np.concatenate([(group[1] <= end) & (group[2] <= end) for group in groups.values()])
     axis = {"rangemode": "tozero"} if inside.all() else {"range": [0, end]}

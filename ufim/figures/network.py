@@ -1,26 +1,47 @@
 """Items as a network: around a ring, where no label can cover another, with linked items side by side."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from itertools import combinations
+from typing import Any
 
 import networkx as nx
 import numpy as np
 import plotly.graph_objects as go
 
+from ufim.analysis.chance import COLUMNS, directions
 from ufim.figures import style
 from ufim.model.itemsets import Itemsets
 
 _MOST_ITEMS = 36
 _MOST_LINKS = 70
 _MOST_READ = 2000
+_KINDS = {
+    1: ("More than chance", style.GOOD, "solid"),
+    0: ("Could be chance", style.MUTED, "dot"),
+    -1: ("Less than chance", style.BAD, "dash"),
+    None: ("Not tested", style.MUTED, "dashdot"),
+}
 
 Link = tuple[str, str]
 
 
-def item_network(found: Itemsets) -> go.Figure:
-    """Two items are linked when an itemset holds both, as thickly as the highest support of such an itemset."""
-    rows = np.flatnonzero(found.lengths > 1)
-    first = found.take(rows[:_MOST_READ])
+def item_network(found: Itemsets, pairs: Itemsets | None = None) -> go.Figure:
+    """Two items are linked when an itemset holds both, as thickly as the highest support of such an itemset.
+
+    A link shows whether its pair is more or less than chance, if that was tested in `pairs`, or else in `found`.
+    """
+    strengths, used = strongest_links(found)
+    db, total = found.task.db, int((found.lengths > 1).sum())
+    alone = {name for names in found.take(slice(_MOST_ITEMS)) for name in names} if not strengths else set()
+    sizes = {name: float(db.item_supports[db.ids_of([name])[0]]) for name in alone.union(*strengths)}
+    title = f"{style.shown_of(used, total, 'itemsets of two or more items')}. Thicker links have more support."
+    verdicts = _verdicts(found if pairs is None else pairs, strengths)
+    return _ring(sizes, strengths, verdicts, title if used else "No itemset joins two items.")
+
+
+def strongest_links(found: Itemsets) -> tuple[dict[Link, float], int]:
+    """The links of as many of the first itemsets as stay readable, and the number of those."""
+    first = found.take(np.flatnonzero(found.lengths > 1)[:_MOST_READ])
     strengths: dict[Link, float] = {}
     used = 0
     for names, support in zip(first, first.expected_support.tolist(), strict=True):
@@ -29,11 +50,16 @@ def item_network(found: Itemsets) -> go.Figure:
             break
         strengths |= more
         used += 1
-    db = found.task.db
-    alone = {name for names in found.take(slice(_MOST_ITEMS)) for name in names} if not strengths else set()
-    sizes = {name: float(db.item_supports[db.ids_of([name])[0]]) for name in alone.union(*strengths)}
-    title = f"{style.shown_of(used, len(rows), 'itemsets of two or more items')}. Thicker links have more support."
-    return _ring(sizes, strengths, title if used else "No itemset joins two items.")
+    return strengths, used
+
+
+def _verdicts(tested: Itemsets, links: Container[Link]) -> dict[Link, tuple[int, float]]:
+    """Each tested link's direction and lift."""
+    if not tested.extra.keys() >= set(COLUMNS):
+        return {}
+    pairs = tested.take(tested.lengths == 2)
+    judged = zip(pairs, directions(pairs).tolist(), pairs["lift"].tolist(), strict=True)
+    return {(a, b): (direction, lift) for (a, b), direction, lift in judged if (a, b) in links}
 
 
 def _fits(links: Iterable[Link]) -> bool:
@@ -42,19 +68,31 @@ def _fits(links: Iterable[Link]) -> bool:
     return len(links) <= _MOST_LINKS and len(set().union(*links)) <= _MOST_ITEMS
 
 
-def _ring(supports: Mapping[str, float], strengths: Mapping[Link, float], title: str) -> go.Figure:
-    """Items sized by their supports, and curved links as thick as their strengths, in their first item's colour."""
+def _ring(
+    supports: Mapping[str, float],
+    strengths: Mapping[Link, float],
+    verdicts: Mapping[Link, tuple[int, float]],
+    title: str,
+) -> go.Figure:
+    """Items sized by their supports, and curved links as thick as their strengths."""
     names = _ring_order(supports, strengths)
     points = dict(zip(names, _ring_points(len(names)), strict=True))
     strongest, largest = max(strengths.values(), default=1), max(supports.values(), default=1)
     along = np.linspace(0, 1, 15)[:, None]
-    traces = []
+    traces: list[go.Scatter] = []
     for (source, target), strength in strengths.items():
         start, end = points[source], points[target]
         x, y = ((1 - along) ** 2 * start + 2 * along * (1 - along) * 0.22 * (start + end) + along**2 * end).T
         line = {"color": style.tint(style.item_colour(source), 0.5), "width": 1 + 5 * strength / strongest}
         hover = style.hover((source, target), strength, "together in an itemset of expected support")
-        traces.append(go.Scatter(x=x, y=y, mode="lines", line=line, hovertext=hover, hoverinfo="text"))
+        legend: dict[str, Any] = {"showlegend": False}
+        if verdicts:
+            direction, lift = verdicts.get((source, target), (None, None))
+            name, colour, dash = _KINDS[direction]
+            line |= {"color": style.tint(colour, 0.7), "dash": dash}
+            hover += "" if lift is None else f"<br>lift {lift:.3g}: {name.lower()}"
+            legend = {"name": name, "legendgroup": name, "showlegend": all(name != each.name for each in traces)}
+        traces.append(go.Scatter(x=x, y=y, mode="lines", line=line, hovertext=hover, hoverinfo="text", **legend))
     nodes = go.Scatter(
         x=[points[name][0] for name in names],
         y=[points[name][1] for name in names],
@@ -70,12 +108,14 @@ def _ring(supports: Mapping[str, float], strengths: Mapping[Link, float], title:
         hovertext=[style.hover([name], supports[name]) for name in names],
         hoverinfo="text",
         cliponaxis=False,
+        showlegend=False,
     )
     return style.figure(
         [*traces, nodes],
         title=title,
         height=480,
-        showlegend=False,
+        showlegend=bool(verdicts),
+        legend=style.LEGEND_BELOW,
         xaxis={**style.HIDDEN_AXIS, "range": [-1.75, 1.75]},
         yaxis={**style.HIDDEN_AXIS, "range": [-1.03, 1.03]},
     )

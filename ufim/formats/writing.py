@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ufim.formats.detect.words import candidates, role_of
 from ufim.formats.formulas import defused, defused_json
 from ufim.formats.limits import check_not_forked
 from ufim.formats.times import with_offsets
@@ -235,4 +236,14 @@ def _long_table(db: Database, rows: Ints, ids: Ids, chances: pl.Series, for_spre
     if db.batch_keys is not None:
         keys = db.batch_keys if db.utc_offsets is None else with_offsets(db.batch_keys, db.utc_offsets)
         columns["time" if db.batch_keys.dtype.is_temporal() else "batch"] = safe(keys).gather(rows)
+    for column in filter(_groups_transactions, db.info):
+        columns[safe(pl.Series([column.name])).item()] = safe(column).gather(rows)
     return pl.DataFrame(columns)
+
+
+def _groups_transactions(column: pl.Series) -> bool:
+    """Whether this is a column such as a site, which is read back as one and not in the place of another."""
+    role = role_of(column.name)
+    is_rival = role == "transaction" and candidates(role, ["transaction", column.name])[1:]
+    is_plain = not column.dtype.is_temporal() and not column.dtype.is_nested()
+    return is_plain and role in (None, "scope", "transaction") and not is_rival and not column.is_unique().all()

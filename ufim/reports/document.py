@@ -13,6 +13,8 @@ import polars as pl
 from plotly.offline import get_plotlyjs
 
 from ufim.analysis.association import Rules
+from ufim.analysis.groups import GroupShares
+from ufim.figures.groups import group_grid
 from ufim.figures.lattice import result_lattice
 from ufim.figures.matrix import itemset_matrix
 from ufim.figures.network import item_network
@@ -32,7 +34,10 @@ _ITEMSET_FIGURES = {
     "Two items are linked when a frequent itemset holds both.": item_network,
     "Each itemset is linked to its subsets, which are always at least as frequent.": result_lattice,
 }
-_RULE_FIGURES = {"Each point is a rule.": rule_scatter, "Each arrow is a rule.": rule_graph}
+_FIGURES: dict[type, Any] = {
+    Rules: {"Each point is a rule.": rule_scatter, "Each arrow is a rule.": rule_graph},
+    GroupShares: {"Each cell is an itemset's share of a group's transactions.": group_grid},
+}
 _MEANINGS = {
     "min_count": "Threshold, in transactions",
     "min_support": "Threshold, as a share of the transactions",
@@ -88,7 +93,7 @@ def report_html(result: Itemsets | Rules, recipe: Recipe, *, title: str | None =
     notes = [f"{found.algorithm} is approximate: it may miss itemsets, or report others."] * found.approximate
     if len(result) > MOST_ROWS:
         notes.append(f"The table has the first {MOST_ROWS:,} of {len(result):,} rows. The code below gives them all.")
-    figures: Mapping[str, Any] = {} if not len(result) else _RULE_FIGURES if is_rules else _ITEMSET_FIGURES
+    figures: Mapping[str, Any] = _FIGURES.get(type(result), _ITEMSET_FIGURES) if len(result) else {}
     return Template(_TEMPLATE.read_text(encoding="utf-8")).substitute(
         title=escape(title or f"{'Association rules' if is_rules else 'Frequent itemsets'}: {files}"),
         made=f"Made with ufim {version('ufim')} on {date.today()}",

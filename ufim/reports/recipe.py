@@ -21,6 +21,8 @@ AFTER_MINING = {
 _DEFAULTS = {each.name: each.default for each in fields(Query)} | {"algorithm": "auto", "where": ""} | AFTER_MINING
 _METHODS = {"calibrate": "calibrate", "name_by": "named_by"}
 """The flags of a source that are no keywords of `ufim.read`, with the methods of `Database` that they stand for."""
+_COLUMN_FLAGS = ("significance", "weak_share")
+"""They only add columns, so a file's name leaves them out."""
 _LONGEST_NAME = 110
 
 
@@ -65,21 +67,20 @@ class Recipe:
             options = arguments({name: flags.get(name) for name in names})
             return f"ufim.{function}(db, found{', ' * bool(options)}{options})"
 
+        beating = [f"found = found.filter('q_value <= {flags['max_q']}')"] if "max_q" in flags else []
+        if self.command != "compare" and flags.keys() & {"significance", "within", "cluster", "max_q"}:
+            lines += [f"found = {call('significance', 'within', 'cluster')}", *beating]
+        if "weak_share" in flags:
+            lines.append(f"found = found.with_columns(weak_share={call('weak_share')})")
         if self.command == "rules":
             lines.append(f"rules = {call('rules', *_RULE_OPTIONS)}")
             result = "rules"
-        elif self.command != "compare" and flags.keys() & {"significance", "within", "cluster", "max_q"}:
-            lines.append(f"found = {call('significance', 'within', 'cluster')}")
-        if "weak_share" in flags:
-            lines.append(f"found = found.with_columns(weak_share={call('weak_share')})")
         if "holding" in flags:
             lines.append(f"{result} = {result}[{result}.containing({list(flags['holding'])!r})]")
         if "shortest" in flags:
             lines.append(f"{result} = {result}[{result}.lengths >= {flags['shortest']}]")
         if self.command == "compare":
-            lines.append(f"found = {call('compare', 'by', 'cluster')}")
-        if "max_q" in flags:
-            lines.append(f"found = found.filter('q_value <= {flags['max_q']}')")
+            lines += [f"found = {call('compare', 'by', 'cluster')}", *beating]
         if self.command == "summarise":
             lines.append(f"found = {call('summarise', 'k')}")
         if "highest" in flags:
@@ -113,7 +114,8 @@ def file_stem(title: str, what: str = "", flags: Mapping[str, Any] | None = None
     """
     parts = [re.sub(r"(\.[A-Za-z]\w{1,6})+(?= |$)", "", title)[:50], what]
     for name, value in given(flags or {}).items():
-        parts.append(name if value is True else f"{name} {value}")
+        if name not in _COLUMN_FLAGS:
+            parts.append(name if value is True else f"{name} {value}")
     signs = {"<=": " le ", ">=": " ge ", "<": " lt ", ">": " gt ", "!=": " ne "}
     spelled = (re.sub(r"[<>!]=|[<>]", lambda sign: signs[sign[0]], part) for part in parts)
     words = (

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
+from ufim.model.calibration import Calibration
 from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.progress import Progress
@@ -38,6 +39,8 @@ class Dataset:
     upload: Upload | None = None
     """What it was read from, while its transactions are unchanged."""
     attribute_tables: tuple[Upload, ...] = ()
+    calibration: Calibration | None = None
+    """What turned its scores into probabilities."""
     earlier_keys: tuple[str, ...] = ()
     """Its keys before it was given attributes or read another way. Addresses in the history still hold them."""
 
@@ -150,7 +153,16 @@ def _names_something_else(db: Database, field: str, value: Any) -> bool:
     try:
         if field == "where":
             Task(db, Query(min_count=1, where=value))
-        elif field in ("include", "exclude", "holding", "inspected", "lattice", "itemset", "also_followed"):
+        elif field in (
+            "include",
+            "exclude",
+            "holding",
+            "consequent",
+            "inspected",
+            "lattice",
+            "itemset",
+            "also_followed",
+        ):
             db.ids_of(value)
     except UfimError:
         return True

@@ -64,10 +64,22 @@ class LessonChoices(Part):
 
 class ItemsetsChoices(Part):
     holding: Items = []
-    shortest: Annotated[int, Field(ge=1, le=10)] = 1
+    shortest: Annotated[int, Field(ge=1, le=10)] | None = None
+    order: str | None = None
+    test: bool = False
+    within: list[str] | None = None
+    cluster: list[str] = []
+    beats_chance: bool = False
+    summary_size: Annotated[int, Field(ge=1, le=500)] = 30
+    by: str | None = None
+    groups_as: str | None = None
+    evidence: str | None = None
     probability_columns: bool = False
     inspected: Items | None = None
     min_confidence: Probability = 0.3
+    consequent: Items = []
+    min_lift: Annotated[float, Field(ge=0, le=1e6)] | None = None
+    min_improvement: Annotated[float, Field(ge=0, le=1)] | None = None
     rules_by: str = "confidence"
     rules_as: str = "Table"
     cut: Annotated[float, Field(ge=0.05, le=1)] = 0.5
@@ -82,6 +94,7 @@ class ConstraintsChoices(LessonChoices):
     """Which constraint the plots are about."""
     part: str | None = None
     inspected: Items | None = None
+    evidence: str | None = None
     search: str | None = None
     lattice: Annotated[Items, Field(max_length=6)] | None = None
 

@@ -7,6 +7,7 @@ from unicodedata import east_asian_width
 import numpy as np
 import streamlit as st
 
+from ufim.analysis.p_values import FALSE_DISCOVERY_RATE
 from ufim.figures.style import item_colour, tint
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress
@@ -27,8 +28,23 @@ _HEADINGS = {
     "length": ("Items", "%d", "How many items the itemset has."),
     "frequent_probability": ("P(frequent)", "%.4f", "The probability that its true support reaches the minimum count."),
     "probabilistic_support": ("Prob. support", "%d", "The highest count that it reaches with probability τ or more."),
+    "lift": ("Lift", "%.2f", "Its expected support, over what chance would give it."),
+    "lift_low": ("Lift from", "%.2f", "The lower end of the lift's 95% interval."),
+    "lift_high": ("Lift to", "%.2f", "The upper end of the lift's 95% interval."),
+    "chance_support": ("By chance", "%.5g", "The expected support that chance would give it."),
+    "p_value": ("p", "%.2g", "The probability that chance alone gives such a result."),
+    "q_value": ("q", "%.2g", "The share of false findings to expect, if you believe all rows up to this q."),
+    "weak_share": ("Weak", "%.0f%%", "The share of its support that rests on scores under 0.5."),
+    "gain": ("Gain", "%.5g", "The cells that it explains, and the itemsets above it do not."),
+    "coverage": ("Explained", PERCENT, "The share of all cells that it and the itemsets above it explain."),
+    "transactions": ("Transactions", "%d", "How many transactions the group has."),
+    "support_low": ("Share from", PERCENT, "The lower end of the share's 95% interval."),
+    "support_high": ("Share to", PERCENT, "The upper end of the share's 95% interval."),
+    "ratio": ("Ratio", "%.2f", "Its share of this group, over its share of all the others."),
     "upper_bound": ("Upper bound", "%.6g", "The true expected support is no higher than this."),
 }
+_SHARES = ("support", "support_low", "support_high", "weak_share", "coverage")
+_FIRST = ("itemsets", "group", "coverage", "expected_support", "ratio", "lift", "beats_chance", "weak_share")
 _ORDERS = {
     "Highest support first": lambda found: np.arange(len(found)),
     "Lowest support first": lambda found: np.arange(len(found))[::-1],
@@ -38,21 +54,39 @@ _ORDERS = {
 
 
 def result_table(
-    found: Itemsets, key: str, *, probabilities: bool = False, height: int = 430, widest: int = _WIDEST
+    found: Itemsets,
+    key: str,
+    *,
+    probabilities: bool = False,
+    height: int = 430,
+    widest: int = _WIDEST,
+    is_sorted: bool = False,
 ) -> tuple[str, ...] | None:
-    """Show the itemsets, and return the one whose row is selected. `probabilities` adds the probabilistic columns."""
+    """Show the itemsets, and return the one whose row is selected. `probabilities` adds the probabilistic columns.
+
+    Rows that the caller has sorted keep their order, and others can be given one.
+    """
     table, footer = st.container(), st.container(horizontal=True, vertical_alignment="center")
     order, page = next(iter(_ORDERS)), 1
     if len(found) > PAGE_ROWS:
         with footer:
-            order = st.selectbox("Order", _ORDERS, key=f"{key}-order", label_visibility="collapsed", width=190)
+            if not is_sorted:
+                order = st.selectbox("Order", _ORDERS, key=f"{key}-order", label_visibility="collapsed", width=190)
             page = page_picker(len(found), f"{key}-page-{len(found)}")
 
     def rows(progress: Progress) -> tuple[Itemsets, Any]:
         shown = found.take(_ORDERS[order](found)[(page - 1) * PAGE_ROWS :][:PAGE_ROWS])
         frame = with_progress(shown, progress).to_polars(probabilities=probabilities)
+        frame = frame.with_columns(frame[name] * 100 for name in _SHARES if name in frame.columns)
+        if "q_value" in frame.columns:
+            beats = frame["q_value"] <= FALSE_DISCOVERY_RATE
+            frame = frame.with_columns(beats_chance=beats.replace_strict({True: "✓ yes", False: "no"}, default=""))
         # What follows from the other columns comes last, where a narrow table may hide it.
-        return shown, frame.drop("support", "length").with_columns(frame["support"] * 100, frame["length"])
+        own = [name for name in frame.columns if name not in (*_FIRST, *shown.extra, "support", "length")]
+        first = [name for name in _FIRST if name in frame.columns]
+        if "group" in first:  # groups differ in size, so only their shares can be compared
+            first[first.index("expected_support")] = "support"
+        return shown, frame.select(*dict.fromkeys([*first, *own, *shown.extra, *frame.columns]))
 
     with table:
         shown, frame = run_job(f"{key}-rows", (found, order, page, probabilities), rows)
@@ -60,6 +94,8 @@ def result_table(
             name: st.column_config.NumberColumn(label, format=form, help=help)
             for name, (label, form, help) in _HEADINGS.items()
         }
+        columns["group"] = st.column_config.TextColumn("Group")
+        columns["beats_chance"] = st.column_config.TextColumn("Beats chance", help="Its q is 0.05 or less.")
         itemsets, row_height = itemsets_column("Itemset", shown, widest)
         # A selection is a row number, which means nothing in another table.
         table_key = f"{key}-{hash((shown.item_ids.tobytes(), shown.offsets.tobytes()))}"
@@ -67,6 +103,7 @@ def result_table(
             frame,
             column_config={"itemsets": itemsets, **columns},
             hide_index=True,
+            placeholder="",
             height=height if len(shown) * row_height + 36 > height else "content",
             row_height=row_height,
             on_select=lambda: _tick_clicked_row(table_key),

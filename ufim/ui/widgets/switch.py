@@ -32,7 +32,7 @@ def view_switch(page: Page, meanings: Mapping[str, str], default: str | None = N
     return view, row.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center")
 
 
-def open_tab(names: Sequence[str], part: Part, name: str) -> tuple[str, Any]:
+def open_tab(names: Sequence[str], part: Part, name: str, widget: str = "") -> tuple[str, Any]:
     """Draw tabs. Returns the open one's name and container: only that one needs to be filled."""
-    tabs = st.tabs(names, **bind(part, name, among=names))
+    tabs = st.tabs(names, **bind(part, name, among=names, widget=widget))
     return next((title, tab) for title, tab in zip(names, tabs, strict=True) if tab.open)

@@ -59,7 +59,8 @@ def _attach(data: state.Dataset, table: Upload) -> None:
     tables = (*data.attribute_tables, table)
     names = [each.title for each in tables]
     source = data.source and {**data.source, "attributes": names if names[1:] else names[0], **table.given}
-    state.load(replace(state.edited(data, db, data.title), source=source, upload=data.upload, attribute_tables=tables))
+    joined = replace(state.edited(data, db, data.title), source=source, upload=data.upload, attribute_tables=tables)
+    state.load(replace(joined, calibration=data.calibration))
 
 
 def _show_problem(table: Upload, error: UfimError, waits: bool) -> None:

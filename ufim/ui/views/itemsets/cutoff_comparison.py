@@ -19,7 +19,15 @@ from ufim.ui.widgets.result_table import itemsets_column
 from ufim.ui.widgets.text import facts, say, section
 
 _MOST_SHOWN = 500
-_MEANINGS = {"Invented": "Invented: found only after the cut", "Lost": "Lost: found only with the probabilities"}
+_MEANINGS = {
+    "Invented": "Invented: found only after the cut",
+    "Lost": "Lost by the cut, though mostly from likely items",
+    "Weak": "Weak: mostly from scores under 0.5",
+}
+_WEAK = (
+    "Many weak scores add up, whether or not they are right. Unless they are true probabilities, the cut may do well "
+    "to drop these. Checked detections can tell: see Calibration, on the Data page."
+)
 
 
 def cutoff_view(choices: ItemsetsChoices, keywords: dict[str, Any], found: Itemsets, chosen: Filter) -> None:
@@ -56,6 +64,8 @@ def cutoff_view(choices: ItemsetsChoices, keywords: dict[str, Any], found: Items
         for name, meaning in _MEANINGS.items():
             section(meaning)
             _table(*groups[name])
+        if len(passing["Weak"]):
+            say(_WEAK, "quiet")
 
 
 def _sample(group: CutoffGroup, rows: Ints, spread: bool) -> CutoffGroup:
@@ -72,6 +82,6 @@ def _table(itemsets: Itemsets, expected: Floats, counts: Floats) -> None:
     st.dataframe(
         {"Itemset": [list(names) for names in itemsets], "Expected": expected.round(3), "After the cut": counts},
         column_config={"Itemset": column},
-        height=min(178, height * len(itemsets) + 38),
+        height=min(150, height * len(itemsets) + 38),
         row_height=height,
     )

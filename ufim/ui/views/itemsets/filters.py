@@ -26,12 +26,12 @@ class Filter:
         return found if passing.all() else found.take(passing)
 
 
-def filter_controls(data: Dataset) -> Filter:
-    """Two controls for a horizontal container."""
+def filter_controls(data: Dataset, found: Itemsets) -> Filter:
+    """Two controls for a horizontal container. Single items start hidden, unless there is nothing else."""
     holding = item_picker(
         "Filter by item",
         data.db,
-        placeholder="Filter: show itemsets that hold…",
+        placeholder="Filter by item…",
         label_visibility="collapsed",
         wrap=False,
         **bind(data.choices.itemsets, "holding"),
@@ -41,7 +41,7 @@ def filter_controls(data: Dataset) -> Filter:
         range(1, 11),
         format_func=lambda length: "Any length" if length == 1 else f"{length} or more items",
         label_visibility="collapsed",
-        width=160,
-        **bind(data.choices.itemsets, "shortest"),
+        width=150,
+        **bind(data.choices.itemsets, "shortest", 2 if found.lengths.max(initial=0) > 1 else 1),
     )
     return Filter(tuple(holding), shortest)

@@ -1,17 +1,28 @@
 """The Itemsets page's headline, table and figures."""
 
 from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from ufim.analysis.counting import WEAK_BELOW, weak_share
+from ufim.analysis.p_values import FALSE_DISCOVERY_RATE
+from ufim.analysis.summary import summarise
 from ufim.figures.lattice import result_lattice
 from ufim.figures.matrix import itemset_matrix
-from ufim.figures.network import item_network
+from ufim.figures.network import item_network, strongest_links
+from ufim.model.database import Database
 from ufim.model.itemsets import Itemsets
-from ufim.ui.jobs import cached
+from ufim.model.progress import Progress
+from ufim.model.words import counted
+from ufim.ui.jobs import cached, run_job
 from ufim.ui.state import Dataset, bind
 from ufim.ui.views.itemsets.filters import Filter, filter_controls
+from ufim.ui.widgets.chance import Design, chance_controls
+from ufim.ui.widgets.downloads import result_downloads
+from ufim.ui.widgets.equivalent_code import show_equivalent
 from ufim.ui.widgets.inspector import inspector
 from ufim.ui.widgets.page import chart
 from ufim.ui.widgets.result_table import result_table, show_notes
@@ -22,23 +33,79 @@ FIGURES: dict[str, tuple[Callable[[Itemsets], Any], str]] = {
     "Network": (item_network, "Two items are linked when a frequent itemset holds both."),
     "Lattice": (result_lattice, "Each itemset is linked to its subsets, which are always at least as frequent."),
 }
+_ORDERS = {"support": "By support", "lift": "By lift"}
 
 
-def headline(data: Dataset, found: Itemsets) -> tuple[Filter, Itemsets]:
-    """The count beside the filter, and any notes. Returns the filter, and the itemsets that pass it."""
+@dataclass(frozen=True)
+class Findings:
+    """A result, and what the controls above the tabs make of it."""
+
+    found: Itemsets
+    """As it was mined."""
+    tested: Itemsets
+    """With the columns of the test, if there is one."""
+    shown: Itemsets
+    """What passes the filters, in the chosen order."""
+    chosen: Filter
+    design: Design
+    is_tested: bool
+    flags: dict[str, Any]
+    """For the `Recipe` of `shown`."""
+
+
+def headline(data: Dataset, found: Itemsets, keywords: dict[str, Any]) -> Findings:
+    """The count beside the filters, what chance means, and any notes."""
+    choices = data.choices.itemsets
     with st.container(horizontal=True, vertical_alignment="center"):
-        count = st.container(width=330)
-        chosen = filter_controls(data)
-    shown = cached("filtered", (found, chosen), lambda: chosen.of(found))
+        count = st.container(width="content")
+        chosen = filter_controls(data, found)
+        rest = st.container(horizontal=True, vertical_alignment="center", width="content")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        design, is_tested = chance_controls(data, found)
+        sentence = st.container()
+    orders = list(_ORDERS)[: None if is_tested else 1]
+    look: dict[str, Any] = {"disabled": not is_tested, "label_visibility": "collapsed", "width": 125}
+    order = rest.selectbox(
+        "Order", orders, format_func=_ORDERS.__getitem__, **look, **bind(choices, "order", among=orders)
+    )
+    only_beating = rest.toggle("Only what beats chance", disabled=not is_tested, **bind(choices, "beats_chance"))
+
+    flags = keywords | asdict(chosen)
+    if is_tested:
+        flags |= {"significance": True, **asdict(design), "weak_share": _has_weak_scores(data.db)}
+        flags |= {
+            "max_q": FALSE_DISCOVERY_RATE if only_beating else None,
+            "highest": "lift" if order == "lift" else None,
+        }
+    tested = run_job("tested", (found, design), partial(_tested, found, design), keep=2) if is_tested else found
+    question = (tested, chosen, flags.get("max_q"), flags.get("highest"))
+    shown = cached("filtered", question, lambda: _arranged(*question))
     with count:
-        among = "" if shown is found else f"of {len(found):,} "
+        among = "" if len(shown) == len(found) else f"of {len(found):,} "
         by = "" if found.algorithm == "auto" else f", by {found.algorithm}"
         facts({f"{among}itemset{'s' * (len(found) != 1)}{by}": f"{len(shown):,}"})
+    with sentence:
+        say(tested.notes[-1] if is_tested else "These itemsets have not been tested against chance.", "quiet")
     with st.container():
         show_notes(found)
         if len(found) and not len(shown):
             say("No itemset passes the filter. Clear it, or lower the threshold.", "note")
-    return chosen, shown
+    return Findings(found, tested, shown, chosen, design, is_tested, flags)
+
+
+def _has_weak_scores(db: Database) -> bool:
+    return bool(db.probabilities.min(initial=1) < WEAK_BELOW)
+
+
+def _tested(found: Itemsets, design: Design, progress: Progress) -> Itemsets:
+    db = found.task.db
+    tested = design.test(db, found, progress)
+    return tested.with_columns(weak_share=weak_share(db, tested, progress=progress)) if _has_weak_scores(db) else tested
+
+
+def _arranged(tested: Itemsets, chosen: Filter, max_q: float | None, highest: str | None) -> Itemsets:
+    shown = chosen.of(tested if max_q is None else tested.take(tested["q_value"] <= max_q))
+    return shown.sort(highest) if highest else shown
 
 
 def probability_toggle(data: Dataset, toolbar: Any) -> bool:
@@ -46,19 +113,46 @@ def probability_toggle(data: Dataset, toolbar: Any) -> bool:
     return bool(toolbar.toggle("Probability columns", **bind(data.choices.itemsets, "probability_columns")))
 
 
-def table_view(data: Dataset, found: Itemsets, shown: Itemsets, probabilities: bool) -> None:
-    """The table, beside the inspector. Columns that the visitor has asked for get room from both."""
-    crowded = probabilities or bool(found.task.constraints)
-    rows, side = st.columns([2.4 if crowded else 1.85, 1])
-    with rows:
-        picked = result_table(
-            shown, "itemsets", probabilities=probabilities, height=460, widest=350 if crowded else 400
-        )
+def table_view(data: Dataset, findings: Findings, rows: Itemsets, key: str, probabilities: bool = False) -> None:
+    """The table, beside the inspector."""
+    table, side = st.columns([2.05, 1])
+    is_sorted = rows is not findings.shown or bool(findings.flags.get("highest"))
+    with table:
+        picked = result_table(rows, key, probabilities=probabilities, height=420, widest=340, is_sorted=is_sorted)
     with side:
-        inspector(found, picked, data.choices.itemsets, "itemsets")
+        design = findings.design if findings.is_tested else None
+        inspector(findings.tested, picked, data.choices.itemsets, key, design, first=rows)
 
 
-def figure_view(name: str, shown: Itemsets) -> None:
-    draw, meaning = FIGURES[name]
+def summary_view(data: Dataset, findings: Findings) -> None:
+    row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+    binding = bind(data.choices.itemsets, "summary_size")
+    size = row.number_input("Size of the summary", 1, 500, step=10, label_visibility="collapsed", width=130, **binding)
+    shown = findings.shown
+    summary = run_job("summary", (shown, size), lambda progress: summarise(data.db, shown, size, progress=progress))
+    with row:
+        say(
+            f"{counted(len(summary), 'itemset')} of {len(shown):,} that together explain most, and speak of "
+            f"{counted(len(set(summary.item_ids)), 'item')}. Each adds most to those above it.",
+            "quiet",
+        )
+    flags = findings.flags | {"k": size, "highest": None}
+    show_equivalent(row, data, flags, "summarise")
+    result_downloads(row, data, summary, flags, "summarise")
+    if len(summary):
+        table_view(data, findings, summary, "summary")
+
+
+def figure_view(name: str, findings: Findings) -> None:
+    (draw, meaning), shown = FIGURES[name], findings.shown
+    if name == "Network" and findings.is_tested:
+        draw = partial(item_network, pairs=run_job("links", shown, partial(_tested_links, findings)))
     chart(cached(name, shown, lambda: draw(shown)), name)
     say(meaning, "quiet")
+
+
+def _tested_links(findings: Findings, progress: Progress) -> Itemsets:
+    """The result has every link's pair, unless it is maximal or constrained."""
+    tested, links = findings.tested, strongest_links(findings.shown)[0]
+    pairs = tested.take(tested.lengths == 2)
+    return pairs if links.keys() <= set(pairs) else findings.design.test(tested.task.db, list(links), progress)
