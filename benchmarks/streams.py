@@ -56,7 +56,7 @@ def landmark() -> None:
     """Adding batches with ever new names to a window that never forgets, and mining it once."""
     for count in (600, 1200, 2400, 4800):
         window, batches = ufim.Window(None), list(changing_batches(count))
-        adding, _ = timed(lambda: [window.add(batch) for batch in batches])  # noqa: B023, as it is called at once
+        adding, _ = timed(partial(list, map(window.add, batches)))
         mining, _ = timed(partial(window.mine, min_count=2))
         print(f"A landmark window of {count:,} batches: adding {adding:.3f} s, mining {mining:.3f} s")
 

@@ -189,7 +189,7 @@ def test_a_transaction_goes_by_its_earliest_time():
 def test_a_long_gap_is_crossed_in_one_step():
     db = timed([date(1970, 1, 1), date(2024, 1, 1), date(2024, 1, 5)])
     assert [batch.span for batch in db.batches(period="day")] == [1, 19722, 1, 1, 1, 1, 1]
-    assert [batch.span for batch in db.batches(period="day", window=2)] == [1, 19722, 1, 3, 1]
+    assert [batch.span for batch in db.batches(period="day", window=2)] == [1, 1, 19721, 1, 1, 2, 1]
     assert "19,722 periods from 1970-01-02" in db.batches(period="day")[1].notes[0]
 
 

@@ -296,3 +296,42 @@ def test_memory_stays_flat_while_names_keep_changing(options):
         tracemalloc.stop()
     assert late - early < 60_000  # Python's own caches take some of this.
     assert len(window.database.items) < 12
+
+
+def test_a_batch_that_breaks_the_exclusive_groups_is_refused():
+    window = ufim.Window(3)
+    window.add(batch([{"cat": 0.6, "dog": 0.4}]).with_exclusive("all"))
+    with pytest.raises(ufim.UfimError, match="exclusive group"):
+        window.add(batch([{"cat": 0.9, "dog": 0.9}]))
+    window.add(batch([{"cat": 0.5, "dog": 0.5}]))
+    assert supports(window.mine(min_count=0.1)) == {"cat": 1.1, "dog": 0.9}
+
+
+@pytest.mark.parametrize("options", [*ALL, {"decay": 0.5}])
+def test_a_saved_window_goes_on_as_the_window_does(options, tmp_path):
+    window, gap = ufim.Window(4, **options), replace(batch([]), span=2)
+    first = batch([{"a": 0.9, "b": 0.5}], attributes={"price": {"a": 1, "b": 2}})
+    for arriving in (batch([]), first, gap, batch([{"a": 0.5}]), batch([["b"]]), batch([]), gap):
+        window.save(tmp_path / "feed.ufim")
+        loaded = ufim.Window.load(tmp_path / "feed.ufim")
+        for each in (window, loaded):
+            each.add(arriving)
+        query = {"min_count": 0.05, "where": "max(price) < 5" if window.database.attributes else None}
+        assert supports(loaded.mine(**query)) == supports(window.mine(**query))
+        assert (list(loaded.database), loaded.settings) == (list(window.database), window.settings)
+
+
+def test_only_a_window_is_loaded_as_one(tmp_path):
+    ufim.save(tmp_path / "work.ufim", batch([["a"]]))
+    (tmp_path / "cut.ufim").write_bytes((tmp_path / "work.ufim").read_bytes()[:100])
+    for name, message in {"work": "holds a workspace", "cut": "damaged", "none": "Cannot read"}.items():
+        with pytest.raises(ufim.UfimError, match=message):
+            ufim.Window.load(tmp_path / f"{name}.ufim")
+
+
+def test_every_window_of_a_gap_comes_until_it_has_emptied():
+    db = ufim.read(b"2025-01-01 a:1\n2025-01-02 b:1\n2025-01-03 c:1\n2025-01-08 d:1\n")
+    stream = slides(ufim.Window(3), db.batches(period="day", window=3), Query(min_count=1))
+    assert [(slide.batch.name[-1], len(slide.found)) for slide in stream][2:] == [
+        ("3", 3), ("4", 2), ("5", 1), ("6", 0), ("8", 1)
+    ]  # fmt: skip

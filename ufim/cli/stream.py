@@ -2,25 +2,17 @@
 
 import contextlib
 import io
-import json
 import sys
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import Annotated, cast
 
 from typer import Option
 
-from ufim.cli.inout import ROWS_ON_A_TERMINAL, chosen_format, source_of, write_all
-from ufim.cli.messages import Reporter, clear_progress, printable
+from ufim.cli.inout import check_destination, chosen_format, source_of
+from ufim.cli.messages import say, with_flags
 from ufim.cli.options import Files, Output, Question, Reading, share_option, text_option
 from ufim.model.errors import UfimError
 from ufim.model.words import counted
-
-if TYPE_CHECKING:
-    from ufim.model.database import Database
-    from ufim.model.itemsets import Itemsets
-    from ufim.window import Slide
 
 
 def stream(
@@ -36,6 +28,9 @@ def stream(
     algorithm: Annotated[str, Option(metavar="NAME", help="auto, suf-growth or uf-streaming.")] = "auto",
     pre_min_count: Annotated[float | None, text_option("NUMBER", "UF-streaming's preMinsup. Default: safe.")] = None,
     pre_min_support: Annotated[float | None, share_option("preMinsup as a share of each batch instead.")] = None,
+    max_q: Annotated[float | None, share_option("Mark the shifts up to this q-value. Default: 1%.")] = None,
+    state: Annotated[str | None, text_option("FILE", "A .ufim file, from which a restart goes on.")] = None,
+    on_error: Annotated[str, Option(metavar="RULE", help="At a bad line: stop or skip.")] = "stop",
     reading: Reading,
     output: Output,
 ) -> None:
@@ -43,29 +38,68 @@ def stream(
 
     Prints each window as soon as its batch is complete, with what entered and left, as table, csv or json.
     """
+    from ufim.analysis.shifts import MAX_Q, ShiftDetector
+    from ufim.cli.feed import Feed
     from ufim.formats.stream import BatchReader
+    from ufim.formats.stream_items import ItemDetails
+    from ufim.formats.stream_text import stop
     from ufim.model.query import Query
-    from ufim.window import Window, slides
+    from ufim.window import Slider, Window
 
-    query, report = Query(**question.keywords), Reporter(output.quiet)
-    thresholds = {"pre_min_count": pre_min_count, "pre_min_support": pre_min_support}
-    moving = Window.for_query(query, window, algorithm=algorithm, decay=decay, **thresholds)
-    format = chosen_format(output, reading.inputs(file := source_of(files)), ["table", "csv", "json"])
-    # Groups may come from an attribute table, so they are set on the batches that have been read.
-    options = reading.options | ({"exclusive": False} if reading.exclusive else {})
-    reader = BatchReader(size=batch_size, period=period, window=window, **options)
-    batches = reader.from_stream(_standard_input()) if file == "-" else reader.from_file(file, report)
-    with contextlib.ExitStack() as stack:
-        out = sys.stdout.buffer
-        for slide in slides(moving, _prepared(batches, reading, report, whole=file != "-"), query, report):
-            if slide.number == 1 and output.output not in (None, "-"):
-                out = stack.enter_context(Path(str(output.output)).expanduser().open("wb"))
-            report.tell([*slide.batch.notes, *slide.found.notes])
-            clear_progress()
-            if format == "table":
-                write_all(out, _table(slide, None if output.to else ROWS_ON_A_TERMINAL).encode())
-            else:
-                write_all(out, _json(slide).encode() if format == "json" else _csv(slide))
+    if on_error not in ("stop", "skip"):
+        raise UfimError(f'--on-error takes stop or skip, not "{on_error}".')
+    if not 0 <= (max_q := MAX_Q if max_q is None else max_q) <= 1:
+        raise UfimError(f"--max-q is a number from 0 to 1, not {max_q:g}.")
+    file, query, skipped = source_of(files), Query(**question.keywords), _SkippedLines(output.quiet)
+    settings = {"algorithm": algorithm, "pre_min_count": pre_min_count, "pre_min_support": pre_min_support}
+    slider = Slider(Window.for_query(query, window, decay=decay, **settings), query)
+    format = chosen_format(output, reading.inputs(file), ["table", "csv", "json"])
+    reader = BatchReader(
+        size=batch_size,
+        period=period,
+        window=window,
+        on_error=stop if on_error == "stop" else skipped,
+        **reading.options,
+    )
+    items = ItemDetails(reading.attributes, reading.options, reading.name_by, whole=file != "-")
+    feed = Feed(slider, ShiftDetector(window, max_q), items, output, format)
+    with feed.out, contextlib.closing(skipped):
+        if state is None:
+            for batch in reader.from_stream(_standard_input()) if file == "-" else reader.from_file(file, feed.report):
+                feed.add(batch)
+        else:
+            from ufim.cli.stream_state import SavedFeed
+
+            options = {"batch_size": batch_size, "period": period, "window": window, "decay": decay, "max_q": max_q}
+            options |= {**settings, **query.keywords(), **vars(reading), "to": format}
+            saved = SavedFeed(_state_path(state, reading.inputs(file), output), options, feed, reader)
+            saved.run(_standard_input() if file == "-" else file)
+
+
+class _SkippedLines:
+    """Reports each bad line, and their number at the end."""
+
+    def __init__(self, quiet: bool) -> None:
+        self._quiet, self._count = quiet, 0
+
+    def __call__(self, error: UfimError) -> None:
+        self._count += 1
+        if not self._quiet:
+            say(f"Skipped. {with_flags(str(error))}")
+
+    def close(self) -> None:
+        if self._count:
+            say(f"Skipped {counted(self._count, 'bad line')}.")
+
+
+def _state_path(state: str, inputs: list[str], output: Output) -> Path:
+    path = Path(state).expanduser()
+    if path.suffix.lower() != ".ufim":
+        raise UfimError(f'--state takes a file that ends in .ufim, such as feed.ufim, not "{state}".')
+    if output.output and Path(output.output).expanduser().resolve() == path.resolve():
+        raise UfimError("--state and -o need two files.")
+    check_destination(state, inputs)
+    return path
 
 
 def _standard_input() -> io.BufferedReader:
@@ -75,78 +109,3 @@ def _standard_input() -> io.BufferedReader:
         with contextlib.suppress(OSError):  # a wider pipe brings a fast stream in fewer, larger pieces
             fcntl.fcntl(sys.stdin, fcntl.F_SETPIPE_SZ, 1 << 20)
     return cast(io.BufferedReader, sys.stdin.buffer)
-
-
-def _prepared(batches: Iterable["Database"], reading: Reading, report: Reporter, whole: bool) -> Iterator["Database"]:
-    """The batches with their attributes. Only a whole file's items are known at its first batch."""
-    from ufim.formats import add_attributes, read_attributes
-
-    if reading.name_by and not whole:
-        raise UfimError("--name-by needs all the items at once, to tell apart those of one name. Read a file.")
-    tables = None
-    for batch in batches:
-        if tables is None:
-            spelling = {"encoding": reading.encoding, "decimal": reading.decimal}
-            tables = [
-                read_attributes(each, items=batch.items if whole else (), **spelling)
-                for each in reading.attributes or ()
-            ]
-        report.restart()
-        batch = add_attributes(batch, tables)
-        batch = replace(batch.with_exclusive(reading.options["exclusive"]), notes=batch.notes)
-        yield batch.named_by(reading.name_by) if reading.name_by else batch
-
-
-def _json(slide: "Slide") -> str:
-    from ufim.formats.writing import json_objects
-
-    def listed(found: "Itemsets") -> str:
-        return f"[{json_objects(found.to_polars()).str.join(', ').item()}]"
-
-    parts = {
-        "batch": str(slide.number),
-        "name": json.dumps(slide.batch.name, ensure_ascii=False),
-        "itemsets": listed(slide.found),
-        "entered": listed(slide.entered),
-        "left": listed(slide.left),
-        "approximate": json.dumps(slide.found.approximate),
-    }
-    if slide.found.undecided is not None:
-        parts["undecided"] = listed(slide.found.undecided)
-    return "{" + ", ".join(f'"{key}": {value}' for key, value in parts.items()) + "}\n"
-
-
-def _csv(slide: "Slide") -> bytes:
-    import polars as pl
-
-    from ufim.formats.writing import csv_bytes
-
-    changes = pl.Series("change", ["stayed", "entered"]).gather(_is_new(slide))
-    frames = [slide.found.to_polars().with_columns(changes), slide.left.to_polars().with_columns(change=pl.lit("left"))]
-    if slide.found.undecided is not None:
-        frames.append(slide.found.undecided.to_polars().with_columns(change=pl.lit("undecided")))
-    frame = pl.concat(frames, how="diagonal_relaxed")
-    frame = frame.select(pl.lit(slide.number).alias("batch"), pl.lit(slide.batch.name).alias("name"), pl.all())
-    return csv_bytes(frame, header=slide.number == 1)
-
-
-def _table(slide: "Slide", most: int | None) -> str:
-    from ufim.cli.tables import itemset_text, table
-
-    found, left, name = slide.found, slide.left, slide.batch.name
-    title = f"Batch {slide.number}" + f" ({printable(name)})" * (name != str(slide.number))
-    counts = f"{counted(len(found), 'itemset')}{' (approximate)' * found.approximate}"
-    heading = (
-        f"{title}: {counts} in a window of {counted(len(found.task.db), 'transaction')}; "
-        f"{len(slide.entered):,} entered (+), {len(left):,} left (-)\n"
-    )
-    text = heading + table(found, most, [" +"[new] for new in _is_new(slide)[:most]])
-    for mark, others in (("-", left), ("undecided:", found.undecided)):
-        if others:
-            named = others.take(slice(most))
-            text += f"{mark} {' '.join(map(itemset_text, named))}{' …' * (len(named) < len(others))}\n"
-    return text + "\n"
-
-
-def _is_new(slide: "Slide") -> list[int]:
-    return (slide.found.positions_in(slide.entered) >= 0).astype(int).tolist()

@@ -1,5 +1,6 @@
 """A database cut into the batches of a stream."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
@@ -61,13 +62,22 @@ def named(batch: Database, name: str, span: int = 1) -> Database:
 
 
 def gap_starts(before: int, after: int, window: int | None) -> range:
-    """The periods between two filled ones at which an empty batch starts."""
+    """The periods between two filled ones at which an empty batch starts: each, until the window has emptied."""
     gap = range(before + 1, after)
-    return gap if len(gap) <= (window or LONG_GAP) else gap[:1]
+    return gap[: window or (1 if len(gap) > LONG_GAP else LONG_GAP)]
 
 
 def key_name(key: Any) -> str:
     return name_of(key).removesuffix(" 00:00:00")
+
+
+def fingerprint(batch: Database, before: int = 0) -> int:
+    """A checksum of a batch's name and transactions, whatever its items' ids. It can carry on from the one `before`."""
+    occurs = np.bincount(batch.item_ids) > 0
+    names = repr((batch.name, batch.names_of(np.flatnonzero(occurs).tolist()))).encode()
+    for part in (names, batch.offsets, np.cumsum(occurs)[batch.item_ids], batch.probabilities):
+        before = zlib.crc32(bytes(part), before)
+    return before
 
 
 def check_cut(size: int | None, period: str | None) -> None:

@@ -292,8 +292,8 @@ class Database:
     def batches(self, size: int | None = None, *, period: str | None = None, window: int | None = None) -> Batches:
         """Cut into batches, in time order: by size, by period (day, week, 10min, …), or else by the batch column.
 
-        A short last batch is kept, and an empty period is an empty batch. A gap of more periods than `window` (or
-        than 100) is one empty batch with a note, whose `span` slides a window across all of it.
+        A short last batch is kept, and an empty period is an empty batch. Once a `window` has emptied, the rest of a
+        gap is one batch with a note, whose `span` slides across it. Without `window`, so is a gap of over 100 periods.
 
         >>> [len(batch) for batch in Database.from_transactions([["a"]] * 5).batches(size=2)]
         [2, 2, 1]

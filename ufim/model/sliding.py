@@ -57,7 +57,7 @@ class SlidingDatabase:
     @classmethod
     def empty(cls) -> SlidingDatabase:
         db = Database.concat([])
-        return cls(db, *map(_Queue.of, (db.offsets, db.item_ids, db.probabilities)))
+        return cls(db, _Queue.of(db.offsets), _Queue.of(db.item_ids), _Queue.of(db.probabilities))
 
     def slid(self, leaving: int, batches: Sequence[Database]) -> SlidingDatabase:
         """With the batches at its end, and then without its first `leaving` transactions."""

@@ -16,7 +16,7 @@ import numpy as np
 
 from ufim.mining import annotated, answer
 from ufim.model import tolerances
-from ufim.model.arrays import Floats, Ids, is_missing
+from ufim.model.arrays import Floats, Ids, Values, is_missing
 from ufim.model.database import Database
 from ufim.model.errors import TooManyItemsets
 from ufim.model.itemsets import Itemsets
@@ -62,10 +62,17 @@ class Tracker:
         self._decay = float(decay or 1)
         self._ask(None)
 
+    def _ask(self, query: Query | None) -> None:
+        self._query = query
+        self._floors: tuple[float, ...] = _FLOORS
+        self._tracked: _Tracked | None = None
+        self._asked_at: int | None = None
+        self._frequent = self._failures = self._waiting = 0
+
     @property
     def itemsets(self) -> Itemsets | None:
         """Those that may become frequent before the window is mined again."""
-        return self._tracked and self._tracked.itemsets
+        return self._tracked.itemsets if self._tracked else None
 
     def answer(self, task: Task, held: Sequence[Held], newest: int, progress: Progress) -> Itemsets:
         """`task.db` holds the batches `held`, of which the last to arrive had the number `newest`."""
@@ -81,12 +88,6 @@ class Tracker:
         found = _frequent(self._tracked, task, progress) if self._tracked else answer(task, "auto", progress)
         self._asked_at, self._frequent = newest, len(found)
         return replace(found, work={work: 1})
-
-    def _ask(self, query: Query | None) -> None:
-        self._query, self._floors = query, _FLOORS
-        self._tracked: _Tracked | None = None
-        self._asked_at: int | None = None
-        self._frequent = self._failures = self._waiting = 0
 
     def _pays(self, task: Task, held: Sequence[Held]) -> bool:
         query, cells, asked_at = task.query, len(task.db.item_ids), self._asked_at
@@ -178,9 +179,11 @@ def _keeps_items(old: Database, new: Database) -> bool:
     ids = _positions(old.items, new.items)
     return (
         bool((ids >= 0).all())
+        and old.exclusive == new.exclusive
         and old.attributes.keys() == new.attributes.keys()
-        and all(
-            ((values == (now := new.attributes[name][ids])) | (is_missing(values) & is_missing(now))).all()
-            for name, values in old.attributes.items()
-        )
+        and all(_are_equal(values, new.attributes[name][ids]) for name, values in old.attributes.items())
     )
+
+
+def _are_equal(ours: Values, theirs: Values) -> bool:
+    return bool(((ours == theirs) | (is_missing(ours) & is_missing(theirs))).all())

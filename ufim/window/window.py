@@ -1,5 +1,6 @@
 """The latest batches of a stream."""
 
+import os
 from collections import Counter, deque
 from dataclasses import replace
 from numbers import Integral, Real
@@ -10,10 +11,11 @@ import numpy as np
 from ufim.mining import annotated
 from ufim.model.database import Database
 from ufim.model.errors import UfimError, suggestion
+from ufim.model.exclusive import Groups, check_sums, merged
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
 from ufim.model.query import Query
-from ufim.model.sliding import SlidingDatabase
+from ufim.model.sliding import SlidingDatabase, without_transactions
 from ufim.model.task import Task
 from ufim.textbook.registry import ALGORITHMS, Family, of_families
 from ufim.textbook.sliding_tree import SlidingTree
@@ -52,6 +54,10 @@ class Window:
         self.size, self.algorithm, self.decay = size, str(algorithm).lower(), decay
         self._check_shape()
         self._check_pre_minsup(pre_min_count, pre_min_support)
+        numbers = {"pre_min_count": pre_min_count, "pre_min_support": pre_min_support, "decay": decay}
+        self.settings: dict[str, Any] = {"size": size and int(size), "algorithm": self.algorithm}
+        """The keywords that make a window like it."""
+        self.settings |= {name: float(value) for name, value in numbers.items() if value}
         self.work: Counter[str] = Counter()
         """What the algorithm has counted so far, in adding and in mining."""
         self.tree: SlidingTree | None = None
@@ -66,6 +72,7 @@ class Window:
         self._joined = SlidingDatabase.empty()
         self._arrived: list[Database] = []
         self._left = 0
+        self._exclusive: Groups = ()
         self.tracker = Tracker(decay)
 
     @classmethod
@@ -78,6 +85,29 @@ class Window:
         window = cls(size, **given)
         window._check_query(query)
         return window
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Window":
+        """A window that `save` wrote, or that of the file which `ufim stream --state` keeps."""
+        from ufim.formats import archive
+        from ufim.window.saving import KIND, restored_batches
+
+        saved = archive.unpack(path, KIND)
+        with archive.damage_refused(path):
+            window, batches = cls(**saved.document["window"]), restored_batches(saved)
+        for batch in batches[-(window.size or 0) :]:
+            window.add(batch)
+        return window
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it to a `.ufim` file. A failure leaves any earlier file as it was."""
+        from ufim.formats import archive, writing
+        from ufim.window.saving import KIND, stored_window, with_gaps
+
+        if not archive.is_archive(path):
+            raise UfimError('Give a path that ends in .ufim, as in window.save("feed.ufim").')
+        batches = with_gaps(self._held, self._newest) or [without_transactions(self.database)]
+        writing.save(archive.pack(KIND, *stored_window(self.settings, batches, self.database)), path)
 
     def __repr__(self) -> str:
         return f"<Window: {len(self.database):,} transactions, {self.algorithm}>"
@@ -97,8 +127,10 @@ class Window:
             raise UfimError("A batch is a Database. Cut one with db.batches, or make one with from_transactions.")
         if batch.weights is not None:
             raise UfimError("A batch cannot have weights of its own. To fade older batches, give the window a decay.")
+        exclusive = self._groups_with(batch)
         if self.tree is not None:
             self.work.update(self.tree.add_batch(batch, progress))
+        self._exclusive = exclusive
         self._newest += batch.span
         self._arrived.append(batch)
         if len(batch):
@@ -125,6 +157,15 @@ class Window:
         self.work.update(found.work)
         notes = [f'The window holds no item "{name}" just now.' for name in absent]
         return replace(found, notes=(*notes, *found.notes))
+
+    def _groups_with(self, batch: Database) -> Groups:
+        """The exclusive groups of the window and the batch, which the transactions of both must respect."""
+        if batch.exclusive == self._exclusive:
+            return self._exclusive
+        groups = merged([*self._exclusive, *batch.exclusive])
+        for part in (batch,) if groups == self._exclusive else (batch, self.database):
+            check_sums(replace(part, exclusive=groups))
+        return groups
 
     def _join(self) -> None:
         if self._arrived:
