@@ -1,4 +1,4 @@
-"""Build aggregate constraints, and see what they prune and why."""
+"""Build constraints, and see what they prune and why."""
 
 from pkgutil import resolve_name
 
@@ -10,7 +10,7 @@ from ufim.textbook.registry import Family, with_lessons
 from ufim.ui.state import current
 from ufim.ui.views.constraints.classes import classes_view
 from ufim.ui.views.constraints.pruning import lattice_view, strategies_view
-from ufim.ui.views.constraints.results import results_view
+from ufim.ui.views.constraints.results import removals, results_view
 from ufim.ui.widgets.constraint_builder import builder, lacks_attributes, where_box
 from ufim.ui.widgets.equivalent_code import show_equivalent
 from ufim.ui.widgets.example_picker import choose_data
@@ -66,15 +66,14 @@ elif view == LESSON:
 else:
     task = Task(data.db, Query(min_count=minsup(data, row), where=where))
     show_equivalent(header_bar, data, task.query.keywords())
-    controls, body = st.columns([1, 3.1], gap="medium")
+    remarks = removals(task)
+    controls, body = st.columns([1, 3], gap="medium")
     with controls:
-        focus = builder(data, task.constraints)
+        builder(data, task, remarks)
         for erratum in errata(data):
             say(erratum, "quiet")
     with body:
-        if focus:
-            VIEWS[view](data, task, focus)
-        elif view == "Results":
-            results_view(data, task, None)
+        if task.parts or view == "Results":
+            VIEWS[view](data, task)
         else:
             say("There is no constraint yet. Add one on the left, or type one above.", "note")

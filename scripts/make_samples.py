@@ -7,28 +7,28 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
-# fault: (repair price, hours of work)
+# fault: (repair price, hours of work, the system of the car, whether it cannot wait)
 REPAIRS = {
-    "alternator": (420, 2.5),
-    "battery": (140, 0.5),
-    "drive belt": (90, 1.0),
-    "starter motor": (330, 2.0),
-    "brake pads": (150, 1.0),
-    "brake discs": (280, 1.5),
-    "brake fluid": (70, 0.5),
-    "spark plugs": (80, 1.0),
-    "ignition coil": (160, 1.0),
-    "oxygen sensor": (190, 1.0),
-    "catalytic converter": (950, 2.5),
-    "coolant leak": (120, 1.5),
-    "thermostat": (170, 1.5),
-    "water pump": (460, 3.5),
-    "head gasket": (1400, 9.0),
-    "tyres": (360, 1.0),
-    "wheel alignment": (85, 1.0),
-    "shock absorbers": (520, 3.0),
-    "air filter": (30, 0.25),
-    "wiper blades": (25, 0.25),
+    "alternator": (420, 2.5, "electrics", "yes"),
+    "battery": (140, 0.5, "electrics", "no"),
+    "drive belt": (90, 1.0, "engine", "no"),
+    "starter motor": (330, 2.0, "electrics", "no"),
+    "brake pads": (150, 1.0, "brakes", "yes"),
+    "brake discs": (280, 1.5, "brakes", "yes"),
+    "brake fluid": (70, 0.5, "brakes", "yes"),
+    "spark plugs": (80, 1.0, "engine", "no"),
+    "ignition coil": (160, 1.0, "engine", "no"),
+    "oxygen sensor": (190, 1.0, "exhaust", "no"),
+    "catalytic converter": (950, 2.5, "exhaust", "no"),
+    "coolant leak": (120, 1.5, "cooling", "yes"),
+    "thermostat": (170, 1.5, "cooling", "no"),
+    "water pump": (460, 3.5, "cooling", "yes"),
+    "head gasket": (1400, 9.0, "engine", "yes"),
+    "tyres": (360, 1.0, "wheels", "yes"),
+    "wheel alignment": (85, 1.0, "wheels", "no"),
+    "shock absorbers": (520, 3.0, "wheels", "no"),
+    "air filter": (30, 0.25, "engine", "no"),
+    "wiper blades": (25, 0.25, "body", "no"),
 }
 
 # Why a car comes in: (how common that is, {fault: how often it is then suspected})
@@ -41,23 +41,23 @@ COMPLAINTS = [
 ]
 WEAR = {"air filter": 0.25, "wiper blades": 0.2, "tyres": 0.1, "brake pads": 0.08}
 
-# species: (mass in grams, pitch of its call in kHz), both rough
+# species: (rough mass in grams, rough pitch of its call in kHz, group, whether it is here for one season only)
 ANIMALS = {
-    "robin": (18, 4.5),
-    "wren": (9, 6.0),
-    "blackbird": (100, 2.5),
-    "redwing": (63, 7.0),
-    "fieldfare": (105, 4.0),
-    "common frog": (23, 0.5),
-    "common toad": (45, 1.2),
-    "grey heron": (1500, 1.0),
-    "cuckoo": (115, 0.6),
-    "reed warbler": (13, 4.0),
-    "sedge warbler": (12, 5.0),
-    "tawny owl": (470, 0.9),
-    "red fox": (6000, 1.1),
-    "mallard": (1100, 1.4),
-    "moorhen": (340, 2.0),
+    "robin": (18, 4.5, "songbird", "no"),
+    "wren": (9, 6.0, "songbird", "no"),
+    "blackbird": (100, 2.5, "songbird", "no"),
+    "redwing": (63, 7.0, "songbird", "yes"),
+    "fieldfare": (105, 4.0, "songbird", "yes"),
+    "common frog": (23, 0.5, "amphibian", "no"),
+    "common toad": (45, 1.2, "amphibian", "no"),
+    "grey heron": (1500, 1.0, "waterbird", "no"),
+    "cuckoo": (115, 0.6, "other bird", "yes"),
+    "reed warbler": (13, 4.0, "songbird", "yes"),
+    "sedge warbler": (12, 5.0, "songbird", "yes"),
+    "tawny owl": (470, 0.9, "other bird", "no"),
+    "red fox": (6000, 1.1, "mammal", "no"),
+    "mallard": (1100, 1.4, "waterbird", "no"),
+    "moorhen": (340, 2.0, "waterbird", "no"),
 }
 
 SITES = ("pond", "meadow", "wood")
@@ -112,13 +112,19 @@ def write(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
 
 def main(folder: Path) -> None:
     write(folder / "garage.csv", "visit fault probability", garage(random.Random(1)))
-    write(folder / "garage-attributes.csv", "fault price hours", ((name, *row) for name, row in REPAIRS.items()))
+    write(
+        folder / "garage-attributes.csv",
+        "fault price hours system urgent",
+        ((name, *row) for name, row in REPAIRS.items()),
+    )
     detections = list(wildlife(random.Random(2)))
     write(folder / "wildlife.csv", "recording time site species confidence", (row[:-1] for row in detections))
     checked = ((name, score, "yes" if is_right else "no") for *_, name, score, is_right in detections[::10])
     write(folder / "wildlife-checked.csv", "species confidence correct", checked)
     write(
-        folder / "wildlife-attributes.csv", "species mass_g pitch_khz", ((name, *row) for name, row in ANIMALS.items())
+        folder / "wildlife-attributes.csv",
+        "species mass_g pitch_khz group migrant",
+        ((name, *row) for name, row in ANIMALS.items()),
     )
 
 

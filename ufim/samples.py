@@ -168,7 +168,7 @@ SAMPLES = {
             "garage",
             "Garage diagnoses (synthetic)",
             "600 cars come into a garage. For each, the mechanic lists the faults that it may have, and how likely "
-            "each is. Every repair has a price and takes some hours. Which faults come together?",
+            "each is. Every repair has a price, its hours and a system. Which faults come together?",
             {"min_support": 0.03},
             synthetic=True,
         ),

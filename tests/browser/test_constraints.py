@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.driving import choose, fill, help_beside, press, settle
+from tests.browser.driving import choose, fill, go_to, help_beside, press, settle
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -16,7 +16,7 @@ def test_the_builder_and_the_text_stay_in_step(visit):
     text = page.get_by_role("textbox", name="Constraint")
     shows(page, "5 valid and frequent")
     fill(page, "Constraint", "MIN(X.temperature) ≥ -5")
-    expect(page.get_by_role("combobox", name="Aggregate")).to_have_value("min")
+    expect(page.get_by_role("combobox", name="Function")).to_have_value("min")
     shows(page, "Anti-monotone")
     shows(page, "0 entered")
     shows(press(page, "Entered and left", "tab"), "Left: 2")
@@ -24,11 +24,11 @@ def test_the_builder_and_the_text_stay_in_step(visit):
     page.get_by_role("slider", name="Bound").press("ArrowRight")
     expect(text).to_have_value("min(Temperature) >= -3")
     shows(settle(page), "1 valid and frequent")
-    choose(page, "Aggregate", "max")
+    choose(page, "Function", "max")
     expect(text).to_have_value("max(Temperature) >= -3")
     press(page, "Add a constraint")
     assert text.input_value().startswith("max(Temperature) >= -3 and max(Temperature) <= ")
-    press(page, "Remove")
+    from_menu(page, "Remove this constraint")
     assert text.input_value().startswith("max(Temperature) <= ")
     fill(page, "Constraint", "avg(Temprature) < 3")
     expect(page.get_by_role("alert")).to_contain_text('Did you mean "Temperature"?')
@@ -59,3 +59,48 @@ def test_each_view_says_what_to_try_when_nothing_is_frequent(visit):
     page.keyboard.press("Escape")
     for view in ("Class and order", "Lattice", "Strategies", "Results"):
         expect(press(page, view, "radio").locator(".ufim-note")).to_contain_text("Lower")
+
+
+def from_menu(page, option, nth=0, menu="More"):
+    page.get_by_role("button", name=menu).nth(nth).click()
+    return press(page, option, "menuitem")
+
+
+def test_boxes_build_quantifiers_categories_and_logic(visit):
+    page = visit("constraints?data=garage&where=sum(price)<300")
+    text = page.get_by_role("textbox", name="Constraint")
+    shows(page, "Anti-monotone. Alone, it removes")
+    choose(page, "Function", "any")
+    expect(text).to_have_value("any(system == 'brakes')")
+    choose(page, "Values", "wheels")
+    expect(text).to_have_value("any(system in ('brakes', 'wheels'))")
+    from_menu(page, "And another test", 1)
+    assert text.input_value().startswith("any(system in ('brakes', 'wheels') and price <= ")
+    from_menu(page, "Remove this test", 2)
+    from_menu(page, "Or another constraint")
+    assert text.input_value().startswith("any(system in ('brakes', 'wheels')) or max(price) <= ")
+    shows(page, "Neither monotone nor anti-monotone")
+    from_menu(page, "Not this group", menu="This group")
+    from_menu(page, "Remove this constraint", 2)
+    expect(text).to_have_value("not any(system in ('brakes', 'wheels'))")
+    shows(page, "Anti-monotone")
+
+
+def test_an_empty_result_offers_the_smallest_change_and_two_constraints_are_compared(visit):
+    page = fill(visit("constraints?data=garage"), "Constraint", "any(system == 'exhaust') and sum(price) < 100")
+    shows(page, "from sum(price) < 100 to sum(price) <= 190")
+    shows(press(page, "Make that change"), "1 valid and frequent")
+    press(press(page, "Compare two", "tab"), "Pin this constraint")
+    fill(page, "Constraint", "max(price) <= 30")
+    shows(page, "Only the pinned one keeps 1: any(system == 'exhaust') and sum(price) <= 190")
+    shows(page, "Only this one keeps 2: max(price) <= 30")
+    shows(press(page, "Swap them"), "Only the pinned one keeps 2")
+
+
+def test_an_attribute_names_groups_or_replaces_the_items(visit):
+    page = press(visit("data"), "Attributes", "tab")
+    expect(choose(page, "Never together", "system").get_by_role("alert")).to_contain_text("which is over 1")
+    shows(choose(page, "Replace items by", "system"), "7 items")
+    page = choose(press(visit("data"), "Attributes", "tab"), "Show items by", "system")
+    fill(go_to(page, "Constraints"), "Constraint", "all(item == 'tyres')")
+    shows(press(page, "Why, or why not", "tab"), "{wheels (tyres)} is in the result")

@@ -1,10 +1,10 @@
 """A constraint's class in plain words: what it means, why the constraint has it, and what a search gains from it."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
-from ufim.model.arrays import Floats
-from ufim.model.constraints import Constraint, ConstraintClass
+from ufim.model.constraints import OPERATORS, Attributes, Constraint, ConstraintClass, Count
+from ufim.model.predicates import Logic
+from ufim.model.where import Formula, without_not
 
 
 class ClassDescription(NamedTuple):
@@ -46,9 +46,10 @@ _MEANING_AND_SHORTCUT = {
         "Every itemset is checked. One is given up only if adding every item that helps would still not be enough.",
     ),
 }
+_IN_THE_ENGINE = "The engine gives an itemset up once no further items could make it valid."
 
 
-def describe_class(constraint: Constraint, attributes: Mapping[str, Floats]) -> ClassDescription:
+def describe_class(constraint: Constraint, attributes: Attributes) -> ClassDescription:
     """
     >>> import numpy as np
     >>> describe_class(Constraint("max", "price", "<", 60), {"price": np.array([30.0, 72.0])}).why
@@ -62,8 +63,36 @@ def describe_class(constraint: Constraint, attributes: Mapping[str, Floats]) -> 
     return ClassDescription(usual.value, kind.value, meaning, why, shortcut, direction)
 
 
+def describe_part(part: Formula, attributes: Attributes) -> ClassDescription:
+    """The class of any part of a constraint. Only a form of the thesis has an order R, and so a `direction`.
+
+    >>> describe_part(Constraint("range", "price", "<", 5), {}).name
+    'anti-monotone'
+    """
+    part = without_not(part)
+    if isinstance(part, Constraint) and part.is_budget:
+        return describe_class(part, attributes)
+    if isinstance(part, Logic):
+        names = {describe_part(each, attributes).name for each in part.parts}
+        is_alike = names in ({ConstraintClass.ANTI_MONOTONE}, {ConstraintClass.MONOTONE})
+        kind = ConstraintClass(names.pop()) if is_alike else ConstraintClass.MIXED_SIGNS
+        why = f"Each of its parts is {kind}, and so is the whole." if is_alike else "Its parts are not all of one kind."
+    elif part.operator in OPERATORS:
+        kind = ConstraintClass.ANTI_MONOTONE if part.is_upper_bound else ConstraintClass.MONOTONE
+        why = f"Adding an item can never lower {part.label}."
+    else:
+        kind, why = ConstraintClass.MIXED_SIGNS, f"It is the same as {part.as_inequalities()}."
+    return ClassDescription(kind.value, kind.value, _MEANING_AND_SHORTCUT[kind][0], why, _IN_THE_ENGINE, "")
+
+
 def _why(constraint: Constraint, kind: ConstraintClass) -> str:
     name, upper = constraint.attribute, constraint.is_upper_bound
+    if isinstance(constraint, Count):
+        return {
+            "any": f"One item that meets {name} makes an itemset valid, whatever is added.",
+            "all": f"One item that does not meet {name} makes an itemset invalid, whatever is added.",
+            "none": f"One item that meets {name} makes an itemset invalid, whatever is added.",
+        }.get(constraint.function, "Adding an item can never lower a count.")
     if constraint.aggregate in ("min", "max"):
         move, side = ("lower the highest", "over") if constraint.aggregate == "max" else ("raise the lowest", "under")
         effect = "invalid" if kind is ConstraintClass.ANTI_MONOTONE else "valid"

@@ -41,9 +41,10 @@ class Verdict:
     parts: tuple["Verdict", ...] = ()
     """For an `and`, an `or` or a `not`: the verdict on each part."""
 
-    def lines(self, indent: str = "") -> list[str]:
-        line = f"{indent}{'Meets' if self.holds else 'Breaks'} {self.condition}: {self.reason}."
-        return [line, *(each for part in self.parts for each in part.lines(indent + "  "))]
+    def lines(self, words: tuple[str, str] = ("Breaks", "Meets")) -> list[str]:
+        """One for itself, and indented ones for its parts."""
+        line = f"{words[self.holds]} {self.condition}: {self.reason}."
+        return [line, *(f"  {each}" for part in self.parts for each in part.lines(words))]
 
 
 @dataclass(frozen=True)

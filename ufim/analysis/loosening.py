@@ -1,7 +1,6 @@
 """When a constraint leaves nothing: the smallest change of one bound that brings an itemset back."""
 
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from ufim.model.itemsets import Itemsets
 from ufim.model.predicates import joined, leaves
 from ufim.model.progress import Progress, silent
 from ufim.model.task import Task
-from ufim.model.where import Formula, mapped, without_not
+from ufim.model.where import Formula, with_leaf, without_not
 from ufim.model.words import braces
 
 _MOST_LISTED = 50_000
@@ -62,7 +61,7 @@ class _BoundSearch:
     def __init__(self, task: Task, formula: Formula, at: int, constraint: Constraint, progress: Progress) -> None:
         self.task, self.formula, self.at, self.constraint, self.progress = task, formula, at, constraint, progress
         values = constraint.column(task.db.item_columns)
-        self.is_whole = constraint.function in ("count", "distinct")
+        self.is_whole = constraint.is_whole
         sizes = np.ones(len(values)) if self.is_whole else np.abs(np.nan_to_num(values))
         self.farthest = 2 * float(sizes.sum()) + abs(constraint.bound) + 1
         """No itemset's value is further from the bound."""
@@ -114,14 +113,12 @@ class _BoundSearch:
         after = replace(self.constraint, operator=operator, bound=bound)
         if _is_empty(found := self._with(after)):
             return None
-        return Loosening(self.constraint, after, str(self._replaced(after)), None if found is None else found[0])
-
-    def _replaced(self, other: Formula) -> Any:
-        places = count()
-        return mapped(self.formula, lambda each: other if next(places) == self.at else each)
+        return Loosening(
+            self.constraint, after, str(with_leaf(self.formula, self.at, after)), None if found is None else found[0]
+        )
 
     def _with(self, other: Formula) -> Itemsets | None:
-        return _listed(self.task, self._replaced(other), self.progress)
+        return _listed(self.task, with_leaf(self.formula, self.at, other), self.progress)
 
 
 def _listed(task: Task, formula: Formula, progress: Progress, most: int = _MOST_LISTED) -> Itemsets | None:

@@ -29,13 +29,12 @@ def load(file: str | list[str], reading: Reading, report: Reporter, calibrate: s
 
     db = read(
         sys.stdin.buffer.read() if file == "-" else file,
-        attributes=reading.attributes,
         progress=report,
-        **reading.options,
+        **reading.keywords,
     )
     db = db.calibrate(calibrate) if calibrate else db
     report.tell([f"{counted(len(db), 'transaction')}, {counted(len(db.items), 'item')}.", *db.notes])
-    return db.named_by(reading.name_by) if reading.name_by else db
+    return db
 
 
 def chosen_format(
@@ -97,8 +96,7 @@ def deliver_report(
     from ufim.reports.document import report_html, without_folders
     from ufim.reports.recipe import Recipe
 
-    given = {"attributes": reading.attributes, **reading.options, "calibrate": calibrate, "name_by": reading.name_by}
-    source = None if file == "-" else without_folders({"path": file, **given})
+    source = None if file == "-" else without_folders({"path": file, **reading.keywords, "calibrate": calibrate})
     emit(report_html(result, Recipe(source, flags, command)).encode(), output)
 
 

@@ -59,9 +59,7 @@ def mine(
     if is_several(file) and not needs_transactions:
         if algorithm != "auto":
             raise UfimError("A folder is mined by the engine. Leave out --algorithm.")
-        options = {"attributes": reading.attributes, **reading.options}
-        found = ufim.mine_folder(file, scheduler=scheduler, progress=report, **options, **keywords)
-        found = found.named_by(reading.name_by) if reading.name_by else found
+        found = ufim.mine_folder(file, scheduler=scheduler, progress=report, **reading.keywords, **keywords)
     elif scheduler:
         raise UfimError(f'--scheduler is for a folder of files, and "{file}" is not one.')
     else:

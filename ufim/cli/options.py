@@ -164,6 +164,10 @@ class Reading:
         options = {name: value for name, value in asdict(self).items() if name not in others}
         return options | {"exclusive": False if self.no_exclusive else _exclusive(self.exclusive)}
 
+    @property
+    def keywords(self) -> dict[str, Any]:
+        return {"attributes": self.attributes, "name_by": self.name_by, **self.options}
+
     def inputs(self, files: str | list[str]) -> list[str]:
         return [*([files] if isinstance(files, str) else files), *(self.attributes or ())]
 

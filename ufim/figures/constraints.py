@@ -33,12 +33,12 @@ _STATUS_MARKS = {
 def order_figure(task: Task, constraint: Constraint, *, height: int = 230) -> go.Figure:
     """The frequent items in the order R, at their attribute's value, each marked valid or invalid on its own."""
     db = task.db
-    order = constraint.order(db.attributes)
+    order = constraint.order(db.item_columns)
     order = order[db.item_supports[order] >= task.least_support]
     total = len(order)
     order = order[np.unique(np.linspace(0, total - 1, min(total, _MOST_POINTS)).astype(int))]
-    values, names = db.attributes[constraint.attribute][order], db.names_of(order)
-    budget = constraint.budget(db.attributes)
+    values, names = constraint.column(db.item_columns)[order], db.names_of(order)
+    budget = constraint.budget(db.item_columns)
     hovers = [f"<b>{style.plain(name)}</b><br>{number(value)}" for name, value in zip(names, values, strict=True)]
     named = len(order) <= _MOST_NAMED
     traces = _marked(np.arange(len(order)), values, budget.costs[order] <= budget.limit, hovers, 13 if named else 7)
@@ -59,15 +59,16 @@ def order_figure(task: Task, constraint: Constraint, *, height: int = 230) -> go
     )
 
 
-def sweep_figure(frequent: Itemsets, constraint: Constraint) -> go.Figure:
-    """How many of these itemsets would survive at each value of the bound."""
+def sweep_figure(frequent: Itemsets, constraint: Constraint, others: int = 0) -> go.Figure:
+    """How many of these itemsets would survive at each value of the bound, with so many `others` that always do."""
     bounds, counts = sweep(frequent, constraint)
-    now = int(satisfying(frequent, [constraint]).sum())
+    shape = {"<=": "hv", ">": "hv", "<": "vh", ">=": "vh"}.get(constraint.operator, "hvh")
+    now = others + int(satisfying(frequent, [constraint]).sum())
     line = go.Scatter(
         x=bounds,
-        y=counts,
+        y=counts + others,
         mode="lines",
-        line={"color": style.ACCENT, "shape": "hv" if constraint.operator in ("<=", ">") else "vh"},
+        line={"color": style.ACCENT, "shape": shape},
         fill="tozeroy",
         fillcolor=style.tint(style.ACCENT, 0.14),
         hovertemplate="bound %{x:.4g}<br>%{y:,} itemsets<extra></extra>",
@@ -84,7 +85,7 @@ def sweep_figure(frequent: Itemsets, constraint: Constraint) -> go.Figure:
         title="How many itemsets survive at each bound",
         height=235,
         showlegend=False,
-        xaxis=_value_axis(f"bound on {constraint.label}", bounds, constraint.bound),
+        xaxis=_bound_axis(f"bound on {constraint.label}", bounds, constraint),
         yaxis={"title": {"text": "itemsets"}, "rangemode": "tozero"},
         shapes=[style.threshold_at(constraint.bound, "x")],
     )
@@ -93,18 +94,18 @@ def sweep_figure(frequent: Itemsets, constraint: Constraint) -> go.Figure:
 def aggregate_figure(frequent: Itemsets, task: Task, constraint: Constraint) -> go.Figure:
     """The frequent itemsets of highest support, by aggregate and support. Valid ones meet all of the task's `where`."""
     shown = frequent.take(slice(_MOST_POINTS))
-    values = constraint.values(task.db.attributes, shown.offsets, shown.item_ids)
+    values = constraint.values(task.db.item_columns, shown.offsets, shown.item_ids)
     hovers = [
         f"{style.hover(names, support)}<br>{style.plain(constraint.label)} {number(value)}"
         for names, support, value in zip(shown, shown.expected_support, values, strict=True)
     ]
     size = 10 if len(shown) < 100 else 6
     return style.figure(
-        _marked(values, shown.expected_support, satisfying(shown, task.constraints), hovers, size),
+        _marked(values, shown.expected_support, satisfying(shown, task.parts), hovers, size),
         title=style.shown_of(len(shown), len(frequent), "frequent itemsets"),
         height=235,
         showlegend=True,
-        xaxis=_value_axis(constraint.label, values, constraint.bound),
+        xaxis=_bound_axis(constraint.label, values, constraint),
         yaxis=_value_axis("expected support", shown.expected_support, task.min_count),
         shapes=[style.threshold_at(constraint.bound, "x")],
     )
@@ -174,6 +175,10 @@ def _marked(x: Any, y: Floats, valid: Mask, hovers: Sequence[str], size: int) ->
         )
         for mark, chosen in ((_INVALID, ~valid), (_VALID, valid))
     ]
+
+
+def _bound_axis(title: str, values: Floats, constraint: Constraint) -> dict[str, Any]:
+    return _value_axis(title, values, constraint.bound) | ({"dtick": 1} if constraint.is_whole else {})
 
 
 def _value_axis(title: str, values: Floats, bound: float) -> dict[str, Any]:

@@ -32,13 +32,19 @@ _READING = "Reading transactions"
 
 
 def read(
-    source: Source | Sequence[Source], *, attributes: Any = None, progress: Progress = silent, **options: Any
+    source: Source | Sequence[Source],
+    *,
+    attributes: Any = None,
+    name_by: str | None = None,
+    progress: Progress = silent,
+    **options: Any,
 ) -> Database:
     """Read transactions from text, CSV, JSON, xlsx or Parquet, gzipped or not.
 
     Args:
         source: A path, an open file or the bytes of a file; or a folder, a glob or a list of those.
         attributes: A table with a row for each item: a source, a frame or `{attribute: {item: value}}`; or a list.
+        name_by: An attribute to show the items by, as in `Database.named_by`.
         options: Those of docs/formats.md. Any that are left out are detected, and `db.options` then has them all.
 
     >>> list(read(b"a:0.9 b:0.8\\nb:85%"))
@@ -57,8 +63,9 @@ def read(
     if not len(db):
         raise NoTransactions
     db = described(db, attributes, given)
+    db = db.named_by(name_by) if name_by else db
     if (path := _as_paths(source)) and (attributes is None or _as_paths(attributes)):
-        db.set_origin({"path": path, "attributes": _as_paths(attributes), **given.keywords()})
+        db.set_origin({"path": path, "attributes": _as_paths(attributes), "name_by": name_by, **given.keywords()})
     return db
 
 

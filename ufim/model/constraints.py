@@ -61,6 +61,11 @@ class Constraint:
         return self.aggregate in AGGREGATES and self.operator in OPERATORS
 
     @property
+    def is_whole(self) -> bool:
+        """Whether it counts something."""
+        return self.function in ("count", "distinct")
+
+    @property
     def is_upper_bound(self) -> bool:
         return self.operator.startswith("<")
 
@@ -181,6 +186,12 @@ class Count(Constraint):
 
     def column(self, attributes: Attributes) -> Floats:
         return self.predicate.holds(attributes.__getitem__).astype(float)
+
+    def as_count(self) -> "Count":
+        """The same condition, written with `count`."""
+        if self.function == "all":
+            return Count.of("count", Logic("not", (self.predicate,)), "<=", 0)
+        return replace(self, aggregate="sum")
 
     def negated(self) -> Constraint:
         if self.function == "all":

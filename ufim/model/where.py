@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -54,6 +55,12 @@ def mapped(formula: Formula, change: Callable[[Constraint], Any]) -> Any:
     if isinstance(formula, Logic):
         return joined(formula.operator, (mapped(part, change) for part in formula.parts))
     return change(formula)
+
+
+def with_leaf(formula: Formula, at: int, other: Formula) -> Formula:
+    """A formula without `not`, with another in place of the constraint at this place among its leaves."""
+    places = count()
+    return mapped(formula, lambda each: other if next(places) == at else each)
 
 
 def as_inequalities(formula: Formula) -> Formula:

@@ -45,6 +45,7 @@ def mine_folder(
     *,
     scheduler: str | None = None,
     attributes: Any = None,
+    name_by: str | None = None,
     progress: Progress = silent,
     **keywords: Any,
 ) -> Itemsets:
@@ -63,6 +64,7 @@ def mine_folder(
     source = _Folder(root, files, reader_for(files, given), scheduler)
     with source.sharded(query, lambda db: described(db, attributes, given), progress) as data:
         found = annotated(replace(search(data), measure=source.probabilities))
+    found = found.named_by(name_by) if name_by else found
     return replace(found, notes=(*found.task.db.notes, *found.notes))
 
 

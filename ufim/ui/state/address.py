@@ -94,8 +94,10 @@ def reading_options(link: Link | None) -> dict[str, Any]:
     from ufim.formats import Options
 
     options = link_source(link)
-    options.pop("attributes", None)
     options.pop("calibrate", None)
+    options.pop("name_by", None)
+    if options.pop("attributes", None) and isinstance(options.get("exclusive"), str):
+        options["exclusive"] = False  # the attribute that gives the groups is not there yet
     with suppress(UfimError, TypeError):
         return Options.of(options).keywords()
     return {}

@@ -144,6 +144,7 @@ def edited(data: Dataset, db: Database, title: str) -> Dataset:
 def key_of(db: Database, title: str) -> str:
     """The title, and eight digits that tell whether a colleague has loaded the same data. They reveal none of it."""
     digest = hashlib.sha256(repr((db.items, [(name, each.tolist()) for name, each in db.attributes.items()])).encode())
+    digest.update("".join(map(repr, db.exclusive)).encode())
     for array in (db.offsets, db.item_ids, db.probabilities):
         digest.update(array.data if array.flags.c_contiguous else array.tobytes())
     return f"{title[:100]}~{digest.hexdigest()[:8]}"
@@ -151,7 +152,7 @@ def key_of(db: Database, title: str) -> str:
 
 def _names_something_else(db: Database, field: str, value: Any) -> bool:
     try:
-        if field == "where":
+        if field in ("where", "pinned"):
             Task(db, Query(min_count=1, where=value))
         elif field in (
             "include",

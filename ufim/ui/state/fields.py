@@ -91,7 +91,9 @@ class TreesChoices(LessonChoices):
 
 class ConstraintsChoices(LessonChoices):
     focus: Annotated[int, Field(ge=0)] = 0
-    """Which constraint the plots are about."""
+    """Which comparison the plots are about."""
+    pinned: str = ""
+    """A constraint to compare the present one with."""
     part: str | None = None
     inspected: Items | None = None
     evidence: str | None = None

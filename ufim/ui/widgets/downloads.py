@@ -70,6 +70,7 @@ def source_of(data: Dataset) -> Mapping[str, Any]:
     return data.source or {
         "path": f"{stem}.csv",
         "attributes": f"{stem}_attributes.csv" if data.db.attributes else None,
+        "exclusive": [list(group) for group in data.db.exclusive if group[1:]] or None,
     }
 
 

@@ -65,7 +65,7 @@ def inspector(
         )
         say(explanation.sentence, "good" if explanation.in_result else "warning")
         for verdict in explanation.verdicts:
-            say(f"{'✓ Meets' if verdict.holds else '✗ Breaks'} {verdict.condition}: {verdict.reason}.", "quiet")
+            say("\n".join(verdict.lines(("✗ Breaks", "✓ Meets"))), "quiet")
         if len(explanation.rows):
             _worth(found, explanation, design, key)
             _details(explanation, design, part, key)

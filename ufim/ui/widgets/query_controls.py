@@ -64,11 +64,9 @@ def _frequency(data: Dataset) -> None:
 
 
 def condition_controls(db: Database, question: Question) -> None:
-    attributes = db.numeric_attributes
     st.text_input(
         "Constraint",
-        placeholder=f"such as {default_constraint(db, ())}" if attributes else "Needs attributes, from the Data page",
-        disabled=not attributes and not question.where,
+        placeholder=f"such as {default_constraint(db, ())}",
         help=LANGUAGE_HELP,
         **bind(question, "where"),
     )

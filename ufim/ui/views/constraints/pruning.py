@@ -7,7 +7,6 @@ import streamlit as st
 
 from ufim.analysis.pruning import STRATEGIES, VisitStatus, run_strategies, savings, strategies, visits
 from ufim.figures import constraints as figures
-from ufim.model.constraints import Constraint
 from ufim.model.task import Task
 from ufim.model.words import counted
 from ufim.ui.jobs import confirmed, run_job
@@ -19,7 +18,7 @@ from ufim.ui.widgets.text import facts, say
 _MOST_LATTICE_ITEMS = 6
 
 
-def lattice_view(data: Dataset, task: Task, focus: Constraint) -> None:
+def lattice_view(data: Dataset, task: Task) -> None:
     db, choices = task.db, data.choices.constraints
     commonest = np.argsort(-db.item_supports, kind="stable")
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -52,7 +51,7 @@ def lattice_view(data: Dataset, task: Task, focus: Constraint) -> None:
     chart(figures.pruning_lattice(seen), "lattice")
 
 
-def strategies_view(data: Dataset, task: Task, focus: Constraint) -> None:
+def strategies_view(data: Dataset, task: Task) -> None:
     if not confirmed("trials", task.db, task.query, "Each strategy runs in plain Python, which can take minutes."):
         return
     results = run_job("constraints-trials", (task.db, task.query), lambda progress: run_strategies(task, progress))
@@ -66,6 +65,6 @@ def strategies_view(data: Dataset, task: Task, focus: Constraint) -> None:
         "- **Naive** is UF-growth, with every frequent itemset checked against the constraint afterwards.\n"
         "- **CBSChecking** checks each itemset before it compares its support with minsup, so it checks more of them.\n"
         "- **CBSComputing** checks first, and computes an invalid itemset's support only if it could be extended.\n"
-        "- **U-FPS**, for min and max alone, checks each item once, and mines only from those that pass.\n"
+        "- **U-FPS**, for min, max, any, all and none, checks each item once, and mines only from those that pass.\n"
         "- **ACUF-growth** orders its tree by the attribute, so that one verdict can settle others without a check."
     )

@@ -15,6 +15,8 @@ from ufim.model.words import counted
 from ufim.ui import state
 from ufim.ui.jobs import cached
 from ufim.ui.state import Dataset
+from ufim.ui.views.data.item_roles import item_roles
+from ufim.ui.widgets.messages import plain_errors
 from ufim.ui.widgets.text import say
 
 _MOST_EDITED = 20_000
@@ -55,16 +57,18 @@ def transaction_table(data: Dataset) -> None:
             data,
             changed.with_attributes(
                 {name: dict(zip(db.items, values, strict=True)) for name, values in db.attributes.items()}
-            ),
+            ).with_exclusive(db.exclusive),
         )
 
 
 def attribute_table(data: Dataset) -> None:
     db = data.db
+    with plain_errors():
+        item_roles(data)
     if db.attributes:
         lacking = int(np.any(list(map(is_missing, db.attributes.values())), axis=0).sum())
         say(
-            f"Items with an empty cell: {lacking:,}. A constraint leaves out the items that lack its attribute.",
+            f"Items with an empty cell: {lacking:,}. An aggregate leaves out the items that lack its attribute.",
             "quiet",
         )
     else:
