@@ -13,7 +13,10 @@ import ufim
 from ufim.analysis.bounds import satisfying
 from ufim.engine import warm_up
 from ufim.model.constraints import Constraint
+from ufim.model.database import Database
 from ufim.model.itemsets import Itemsets
+from ufim.model.query import Query
+from ufim.model.task import Task
 from ufim.model.where import parse_where
 
 CLASSES = {
@@ -38,27 +41,36 @@ FORMULAS = {
 }
 
 
-def keeping(share: float, template: str, falls: bool, found: Itemsets) -> str:
-    """The formula that keeps most of these itemsets, up to this share."""
-    strict, loose = (100.0, 0.0) if falls else (0.0, 100.0)
-    sample = found[:: len(found) // 50_000 + 1]
-    for _ in range(14):
-        x = (strict + loose) / 2
-        kept = satisfying(sample, [parse_where(template.format(x=x), found.task.db.item_columns)]).mean()
-        strict, loose = (x, loose) if kept <= share else (strict, x)
-    return template.format(x=strict)
+def with_values(db: Database, seed: int) -> Database:
+    v, w, kind = np.random.default_rng(seed).uniform(1, 100, (3, len(db.items)))
+    return replace(db, attributes={"v": v, "w": w, "kind": kind // 10})
+
+
+def keeping(share: float, template: str, falls: bool, found: Itemsets) -> tuple[Database, str]:
+    """Attributes and a formula that keep up to this share of the itemsets.
+
+    One item of dense data can be in more than the share, so values are drawn anew until a quarter of it is kept.
+    """
+    sample, tries = found[:: len(found) // 20_000 + 1], []
+    for seed in range(30):
+        db, (strict, loose), reached = with_values(found.task.db, seed), (100.0, 0.0) if falls else (0.0, 100.0), 0.0
+        for _ in range(14):
+            x = (strict + loose) / 2
+            kept = Task(db, Query(top=1, where=template.format(x=x))).valid(sample.offsets, sample.item_ids).mean()
+            strict, loose, reached = (x, loose, kept) if kept <= share else (strict, x, reached)
+        tries.append((reached, db, template.format(x=strict)))
+        if reached > share / 4:
+            break
+    return max(tries, key=lambda each: each[0])[1:]
 
 
 def ratios(workload: Workload) -> dict[str, float]:
-    v, w, kind = np.random.default_rng(0).uniform(1, 100, (3, len(workload.db.items)))
-    db, threshold = (
-        replace(workload.db, attributes={"v": v, "w": w, "kind": kind // 10}),
-        {"min_support": workload.min_support},
+    db, threshold = with_values(workload.db, 0), {"min_support": workload.min_support},
     )
     plain, found = timed(ufim.mine, db, rounds=5, **threshold)
 
-    def cost(**more: object) -> float:
-        return timed(ufim.mine, db, rounds=5, **threshold, **more)[0] / plain
+    def cost(data: Database = db, **more: object) -> float:
+        return timed(ufim.mine, data, rounds=5, **threshold, **more)[0] / plain
 
     measured = {"plain mining, ms": plain * 1000, "min_probability=0.9, cost": cost(min_probability=0.9)}
     measured["maximal, cost"] = cost(maximal=True)
@@ -69,7 +81,8 @@ def ratios(workload: Workload) -> dict[str, float]:
             measured[f"{name}, keeping {kept:.0%}, speed-up"] = 1 / cost(where=f"{aggregate}(v) {operator} {bound}")
     for name, (template, falls) in FORMULAS.items():
         for kept in (0.04, 0.9):
-            measured[f"{name}, keeping {kept:.0%}, speed-up"] = 1 / cost(where=keeping(kept, template, falls, found))
+            described, where = keeping(kept, template, falls, found)
+            measured[f"{name}, keeping {kept:.0%}, speed-up"] = 1 / cost(described, where=where)
     for top in (100, 10_000, 100_000):
         seconds, best = timed(ufim.mine, db, top=top)
         measured[f"top={top:,}, cost"] = seconds / timed(ufim.mine, db, min_count=best.expected_support[-1])[0]

@@ -71,18 +71,18 @@ def test_boxes_build_quantifiers_categories_and_logic(visit):
     text = page.get_by_role("textbox", name="Constraint")
     shows(page, "Anti-monotone. Alone, it removes")
     choose(page, "Function", "any")
-    expect(text).to_have_value("any(system == 'brakes')")
+    expect(text).to_have_value("any(system == 'engine')")
     choose(page, "Values", "wheels")
-    expect(text).to_have_value("any(system in ('brakes', 'wheels'))")
+    expect(text).to_have_value("any(system in ('engine', 'wheels'))")
     from_menu(page, "And another test", 1)
-    assert text.input_value().startswith("any(system in ('brakes', 'wheels') and price <= ")
+    assert text.input_value().startswith("any(system in ('engine', 'wheels') and price <= ")
     from_menu(page, "Remove this test", 2)
     from_menu(page, "Or another constraint")
-    assert text.input_value().startswith("any(system in ('brakes', 'wheels')) or max(price) <= ")
+    assert text.input_value().startswith("any(system in ('engine', 'wheels')) or max(price) <= ")
     shows(page, "Neither monotone nor anti-monotone")
     from_menu(page, "Not this group", menu="This group")
     from_menu(page, "Remove this constraint", 2)
-    expect(text).to_have_value("not any(system in ('brakes', 'wheels'))")
+    expect(text).to_have_value("not any(system in ('engine', 'wheels'))")
     shows(page, "Anti-monotone")
 
 
@@ -97,10 +97,16 @@ def test_an_empty_result_offers_the_smallest_change_and_two_constraints_are_comp
     shows(press(page, "Swap them"), "Only the pinned one keeps 2")
 
 
+def pick(page, label, option):
+    """Without `choose`'s Escape, which would clear a box that may be empty."""
+    page.get_by_role("combobox", name=label).click()
+    return press(page, option, "option")
+
+
 def test_an_attribute_names_groups_or_replaces_the_items(visit):
     page = press(visit("data"), "Attributes", "tab")
-    expect(choose(page, "Never together", "system").get_by_role("alert")).to_contain_text("which is over 1")
-    shows(choose(page, "Replace items by", "system"), "7 items")
-    page = choose(press(visit("data"), "Attributes", "tab"), "Show items by", "system")
+    expect(pick(page, "Never together", "system").get_by_role("alert")).to_contain_text("which is over 1")
+    shows(pick(press(visit("data"), "Attributes", "tab"), "Replace items by", "system"), "7 items")
+    page = pick(press(visit("data"), "Attributes", "tab"), "Show items by", "system")
     fill(go_to(page, "Constraints"), "Constraint", "all(item == 'tyres')")
     shows(press(page, "Why, or why not", "tab"), "{wheels (tyres)} is in the result")

@@ -200,3 +200,18 @@ def test_a_log_gets_a_long_lasting_note_once(capsys, monkeypatch):
     for step in range(20):
         report(step / 20, "Compiling. This happens only once.")
     assert capsys.readouterr().err == "Compiling. This happens only once.\n"
+
+
+def test_exclusive_groups_and_names(shell, tmp_path):
+    (data := tmp_path / "scores.csv").write_text("c1,c2,c3\n0.5,0.3,0.2\n0.4,0.4,0.2\n")
+    (table := tmp_path / "classes.csv").write_text("item,head,label\nc1,x,cat\nc2,x,dog\nc3,y,day\n")
+
+    def mined(flags, command="mine"):
+        return shell(f"{command} {data} --attributes {table} --min-count 0.01 --to json {flags}")
+
+    assert "--exclusive all" in shell(f"mine {data} --top 1", status=2)
+    groups = ["--no-exclusive", "--exclusive all", "--exclusive head", "--exclusive c1,c2", '--exclusive ["c1","c2"]']
+    assert [len(json.loads(mined(each))) for each in groups] == [7, 3, 5, 5, 5]
+    for command, more in (("mine", ""), ("stream", "--batch-size 2 --window 1")):
+        text = mined(f"--exclusive head --name-by label --include c1 {more}", command)
+        assert "cat" in text and "day" in text and "dog" not in text

@@ -3,6 +3,7 @@ import polars as pl
 import pytest
 
 import ufim
+from ufim.analysis.worlds import possible_worlds
 from ufim.formats import Ambiguous
 
 make = ufim.Database.from_transactions
@@ -79,3 +80,9 @@ def test_many_classes_never_pair_up():
     groups = [range(40), range(40, 80)]
     found = ufim.mine(ufim.Database.from_matrix(np.hstack(scores), exclusive=groups), min_count=1e-30)
     assert len(found) == 41 * 41 - 1
+
+
+def test_no_possible_world_has_two_of_a_group():
+    db = make([{"cat": 0.5, "dog": 0.3, "day": 0.5}], exclusive=[["cat", "dog"]])
+    _, chances, supports = possible_worlds(db, ["cat", "dog"])
+    assert (chances.sum(), chances @ supports) == pytest.approx((1, 0))

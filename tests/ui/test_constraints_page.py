@@ -13,7 +13,9 @@ def test_every_view_takes_every_form(page, where):
     for view in ("Results", "Class and order", "Lattice", "Strategies"):
         app = page("constraints", view=view, where=where, pinned="any(urgent)", part="Compare two")
         assert "Alone, it removes" in said(app) and "ufim-error" not in said(app) and "ufim-crash" not in said(app)
-    assert "This lesson follows the thesis" in said(page("constraints", view="Lesson", data="example-4.3", where="range(Temperature) < 9"))
+    assert "This lesson follows the thesis" in said(
+        page("constraints", view="Lesson", data="example-4.3", where="range(Temperature) < 9")
+    )
 
 
 def test_each_function_and_test_in_the_boxes_gives_a_constraint_that_is_answered(page):

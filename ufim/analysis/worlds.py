@@ -22,7 +22,13 @@ def possible_worlds(db: Database, names: Sequence[str]) -> tuple[Mask, Floats, I
     if len(db.item_ids) > _MOST_CELLS:
         raise UfimError(f"Possible worlds are listed for at most {_MOST_CELLS} cells, as each cell doubles them.")
     present = np.array(list(product(*([True] if p == 1 else [True, False] for p in db.probabilities))), bool)
-    chances = np.where(present, db.probabilities, 1 - db.probabilities).prod(axis=1)
+    # In one transaction, at most one item of an exclusive group is present. Any other item is a group of its own.
+    groups = np.c_[row_of_cell(db.offsets), db.exclusive_codes[db.item_ids]]
+    chances = np.ones(len(present))
+    for group in np.unique(groups, axis=0):
+        cells = (groups == group).all(axis=1)
+        own, n_present = db.probabilities[cells], present[:, cells].sum(axis=1)
+        chances *= np.select([n_present == 0, n_present == 1], [max(1 - own.sum(), 0), present[:, cells] @ own])
     wanted = np.isin(db.item_ids, db.ids_of(names))
     in_transaction = row_of_cell(db.offsets)[:, None] == np.arange(len(db))
     supports = ((present & wanted).astype(int) @ in_transaction == len(names)).sum(axis=1)

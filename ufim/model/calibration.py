@@ -61,10 +61,12 @@ class Calibration:
 
     def applied_to(self, db: "Database") -> "Database":
         probabilities = self.overall.at(db.probabilities)
-        own = [item for item, name in enumerate(db.items) if name in self.by_item]
-        for item in own:
+        # After `named_by`, the checks may use either name.
+        names = enumerate(zip(db.items, db.item_columns["item"], strict=True))
+        own = {item: curve for item, both in names for name in both if (curve := self.by_item.get(name))}
+        for item, curve in own.items():
             cells = np.flatnonzero(db.item_ids == item)
-            probabilities[cells] = self.by_item[db.items[item]].at(db.probabilities[cells])
+            probabilities[cells] = curve.at(db.probabilities[cells])
         if db.exclusive:
             probabilities = _within_one(db, probabilities)
         note = f"Calibrated by {counted(len(self.checked.scores), 'checked detection')}"

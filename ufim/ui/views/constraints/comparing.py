@@ -54,7 +54,9 @@ def show_comparison(found: Itemsets, choices: DataChoices) -> None:
             say("Pin a constraint and then change it, to see what only each of the two keeps.", "quiet")
             return
     with plain_errors():
-        pinned = cached_mine(found.task.db, {"min_count": found.task.min_count, "where": own.pinned}, "constraints-pinned")
+        pinned = cached_mine(
+            found.task.db, {"min_count": found.task.min_count, "where": own.pinned}, "constraints-pinned"
+        )
         sides = cached("constraints-compared", (pinned, found), lambda: compare(pinned, found))
         with summary:
             say(f"Both keep {len(sides.shared):,}." + " Now change the constraint." * (where == own.pinned))

@@ -1,6 +1,6 @@
 """What an attribute can do beyond constraints: name the items, group exclusive ones, or stand in for them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -18,42 +18,37 @@ def item_roles(data: state.Dataset) -> None:
     if not names:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        shown_by = _choice("Show items by", ["item"] * (ORIGINAL_NAME in db.attributes) + names, "Its own name")
-        exclusive = _choice("Never together if equal in", names + [""] * bool(db.exclusive), "Nothing: all are independent")
-        category = _choice("Replace items by", names, "")
+        shown_by = _choice(data, "Show items by", ["item"] * (ORIGINAL_NAME in db.attributes) + names, "Its own name")
+        exclusive = _choice(
+            data, "Never together if equal in", names + [""] * bool(db.exclusive), "Nothing: all are independent"
+        )
+        category = _choice(data, "Replace items by", names)
         if db.exclusive:
             say(f"{counted(len(db.exclusive), 'group')} of items that never occur together.", "quiet")
     if shown_by is not None:
-        _load(data, lambda: db.named_by(shown_by), source and {**source, "name_by": shown_by})
-    elif exclusive is not None:
-        _load(data, lambda: db.with_exclusive(exclusive), source and {**source, "exclusive": exclusive or False})
-    elif category is not None:
+        _load(data, db.named_by(shown_by), source and {**source, "name_by": shown_by})
+    if exclusive is not None:
+        _load(data, db.with_exclusive(exclusive), source and {**source, "exclusive": exclusive or False})
+    if category is not None:
         whole = replace(data, title=f"{data.title} by {category}", upload=None, attribute_tables=())
-        _load(whole, lambda: db.rollup(category), None)
+        _load(whole, db.rollup(category), None)
 
 
-def _choice(label: str, names: list[str], without: str) -> str | None:
-    """The attribute that was picked just now. A select box shows users' text as it is, which a menu does not."""
-    key = f"role-{label}"
-
-    def pick() -> None:
-        st.session_state[f"{key}-picked"], st.session_state[key] = st.session_state[key], None
-
-    st.selectbox(
+def _choice(data: state.Dataset, label: str, names: list[str], without: str = "") -> str | None:
+    """A choice gives other data, for which the box is empty again."""
+    return st.selectbox(
         label,
         names,
         None,
         lambda name: without if name in ("", "item") else name,
         placeholder="Choose an attribute",
-        key=key,
-        on_change=pick,
+        key=f"role-{label}-{data.key}",
         width=200,
     )
-    picked: str | None = st.session_state.pop(f"{key}-picked", None)
-    return picked
 
 
-def _load(data: state.Dataset, change: Callable[[], Database], source: Mapping[str, Any] | None) -> None:
-    changed = state.edited(data, change(), data.title)
-    state.load(replace(changed, source=source, upload=data.upload, attribute_tables=data.attribute_tables))
-    st.rerun()
+def _load(data: state.Dataset, db: Database, source: Mapping[str, Any] | None) -> None:
+    changed = state.edited(data, db, data.title)
+    if changed.key != data.key:
+        state.load(replace(changed, source=source, upload=data.upload, attribute_tables=data.attribute_tables))
+        st.rerun()
