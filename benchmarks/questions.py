@@ -10,14 +10,12 @@ from mlxtend.frequent_patterns import association_rules
 from workloads import Workload, timed, workloads
 
 import ufim
-from ufim.analysis.bounds import satisfying
 from ufim.engine import warm_up
 from ufim.model.constraints import Constraint
 from ufim.model.database import Database
 from ufim.model.itemsets import Itemsets
 from ufim.model.query import Query
 from ufim.model.task import Task
-from ufim.model.where import parse_where
 
 CLASSES = {
     "anti-monotone": ("max", "<"),
@@ -65,8 +63,7 @@ def keeping(share: float, template: str, falls: bool, found: Itemsets) -> tuple[
 
 
 def ratios(workload: Workload) -> dict[str, float]:
-    db, threshold = with_values(workload.db, 0), {"min_support": workload.min_support},
-    )
+    db, threshold = with_values(workload.db, 0), {"min_support": workload.min_support}
     plain, found = timed(ufim.mine, db, rounds=5, **threshold)
 
     def cost(data: Database = db, **more: object) -> float:

@@ -209,7 +209,7 @@ def test_exclusive_groups_and_names(shell, tmp_path):
     def mined(flags, command="mine"):
         return shell(f"{command} {data} --attributes {table} --min-count 0.01 --to json {flags}")
 
-    assert "--exclusive all" in shell(f"mine {data} --top 1", status=2)
+    assert "--exclusive all" in shell(f"mine {data} --top 1", status=1)
     groups = ["--no-exclusive", "--exclusive all", "--exclusive head", "--exclusive c1,c2", '--exclusive ["c1","c2"]']
     assert [len(json.loads(mined(each))) for each in groups] == [7, 3, 5, 5, 5]
     for command, more in (("mine", ""), ("stream", "--batch-size 2 --window 1")):

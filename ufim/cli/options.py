@@ -44,7 +44,7 @@ def _exclusive(texts: list[str] | None) -> Any:
         groups = [json.loads(text) if text.startswith("[") else re.split(r"\s*,\s*", text) for text in texts]
     except ValueError:
         raise UfimError('A group of --exclusive is written as cat,dog or as ["cat", "dog"].') from None
-    if any(len(group) < 2 for group in groups):
+    if any("," not in text and not text.startswith("[") for text in texts):
         raise UfimError("--exclusive takes one attribute, or groups of two or more items, like cat,dog.")
     return groups
 

@@ -34,7 +34,7 @@ class Task:
         self.has_other_parts = len(self.constraints) < len(plain)
         self.required = db.ids_of(query.include)
         self.excluded = db.ids_of(query.exclude)
-        self.min_count = float(query.min_count or (query.min_support or 0) * db.total_weight)
+        self.min_count = float(query.min_count or f"{(query.min_support or 0) * db.total_weight:.15g}")
         """The threshold in transactions, the papers' minsup. Zero for `top`."""
         self.least_support = max(tolerances.least_reaching(self.min_count), math.ulp(0))
         """The lowest expected support that is frequent."""

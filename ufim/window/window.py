@@ -148,7 +148,7 @@ class Window:
         self._check_query(query)
         db = self.database
         named = (*query.include, *query.exclude)
-        absent = sorted(set(named).difference(db.items)) if named else []
+        absent = sorted(set(named).difference(db.items, db.item_columns["item"])) if named else []
         task = Task(db.over(tuple(sorted([*db.items, *absent]))) if absent else db, query)
         if self.tree is None:
             found = self.tracker.answer(task, self._held, self._newest, progress)
