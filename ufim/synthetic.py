@@ -1,7 +1,7 @@
 """Synthetic data in the manner of IBM Quest (Agrawal and Srikant 1994), as in chapter 6 of Hao 2010."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from numbers import Integral, Real
@@ -88,6 +88,26 @@ def generate(
     return with_random_probabilities(
         db, probabilities, mean=mean, variance=variance, values=values, decimals=decimals, seed=seed
     )
+
+
+SHOP_PATTERNS = {"Heatwave": ("ice cream", "sun cream"), "Rain": ("soup", "umbrella"), "Match day": ("crisps", "pizza")}
+_STAPLES = {"apples": 0.3, "bread": 0.5, "eggs": 0.25, "milk": 0.45}
+_RARELY, _IN_A_PATTERN = 0.08, 0.4
+
+
+def shop_batch(rng: np.random.Generator, running: Collection[str], size: int = 200) -> Database:
+    """One batch of an endless stream of baskets. Each of `SHOP_PATTERNS` that is `running` is in 40% of them.
+
+    >>> len(shop_batch(np.random.default_rng(0), ["Rain"]))
+    200
+    """
+    shares = _STAPLES | {item: _RARELY for items in SHOP_PATTERNS.values() for item in items}
+    present = {item: rng.random(size) < share for item, share in shares.items()}
+    for name in sorted(running):
+        follows = rng.random(size) < _IN_A_PATTERN
+        present |= {item: present[item] | follows for item in SHOP_PATTERNS[name]}
+    rows, codes = np.nonzero(np.column_stack(list(present.values())))
+    return Database.from_cells(size, list(present), rows, codes, rng.uniform(0.7, 1, len(rows)).round(2))
 
 
 def with_random_probabilities(

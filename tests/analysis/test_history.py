@@ -1,12 +1,13 @@
 from dataclasses import replace
 
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ufim
 from tests import strategies
-from ufim.analysis.history import Stream, default_batching, history, supports_over_time
+from ufim.analysis.history import Stream, default_batching, history, supports_over_time, windows_csv
 from ufim.model.query import Query
 from ufim.samples import SAMPLES
 
@@ -48,3 +49,9 @@ def test_data_is_cut_by_its_own_times_where_it_has_them():
     assert default_batching(SAMPLES["wildlife"].load()) == {"period": "day"}
     assert default_batching(ufim.generate(600, batches=6)) == {}
     assert default_batching(SAMPLES["garage"].load()) == {"size": 20}
+
+
+def test_the_csv_of_all_windows_says_what_entered_and_left():
+    rows = pl.read_csv(windows_csv(Stream(THESIS, 2), Query(min_count=0.9)))
+    counts = {(batch, change): count for batch, change, count in rows.group_by("batch", "change").len().rows()}
+    assert counts == {(1, "entered"): 6, (2, "stayed"): 6, (2, "entered"): 5, (3, "stayed"): 7, (3, "left"): 4}

@@ -7,6 +7,7 @@ from ufim.lessons.apriori import apriori_lesson
 from ufim.lessons.constrained import constraint_lesson
 from ufim.lessons.growth import growth_lesson
 from ufim.lessons.maximal.pmfim import pmfit_lesson
+from ufim.lessons.streams.replay import replay_lesson
 from ufim.lessons.streams.suf_growth import suf_growth_lesson
 from ufim.lessons.streams.timeline import timeline_lesson
 from ufim.lessons.streams.uf_streaming import uf_streaming_lesson
@@ -19,6 +20,10 @@ def timeline(batches, size, **query):
     stream = Stream(tuple(batches), size)
     past = history(stream, Query(**query))
     return timeline_lesson(past, supports_over_time(stream, list(past.notable)), past.spread(10))
+
+
+def replay(batches, size, **query):
+    return replay_lesson(history(Stream(tuple(batches), size), Query(**query)))
 
 
 def _load(name):

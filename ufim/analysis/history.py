@@ -1,24 +1,24 @@
 """A whole stream, summed up window by window."""
 
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 from typing import Any
 
 import numpy as np
 
+from ufim.analysis.race import Race, Standings, strongest
+from ufim.analysis.shifts import Names, Shift, ShiftDetector, itemsets_named, window_rows
 from ufim.model.arrays import Floats
 from ufim.model.database import Database
 from ufim.model.errors import TooManyItemsets, UfimError
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
 from ufim.model.query import Query
-from ufim.model.task import Task
 from ufim.window import Slide, Window, slides
 
-Names = tuple[str, ...]
-
-_CHANGES_KEPT = 8
+_CHANGES_KEPT = 200_000  # of each kind in a whole stream, shared out among its windows
 _RANKED_IN_A_WINDOW = 150
 _BATCHES_WANTED, _MOST_BATCHES_WANTED = 30, 150
 _FEW_TRANSACTIONS = 30
@@ -66,8 +66,8 @@ class Change:
     strongest: tuple[tuple[Names, float], ...]
 
     @classmethod
-    def of(cls, itemsets: Itemsets) -> "Change":
-        return cls(len(itemsets), _strongest(itemsets, _CHANGES_KEPT))
+    def of(cls, itemsets: Itemsets, most: int) -> "Change":
+        return cls(len(itemsets), tuple(strongest(itemsets, most).items()))
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,41 @@ class Moment:
     frequent: int
     entered: Change
     left: Change
+    shifts: tuple[Shift, ...]
+    new_shifts: tuple[Shift, ...]
+    """Those that are news: no window lately had them."""
+    standings: Standings
+
+
+class Recorder:
+    """Sums up one slide after another. It keeps `most` of the itemsets that entered, that left and that shifted."""
+
+    def __init__(self, size: int | None, most: int) -> None:
+        self._detector, self._race, self._most = ShiftDetector(size), Race(), most
+        self._marked: deque[set[tuple[Names, str]]] = deque([set()], maxlen=size or 1)
+
+    def moment(self, slide: Slide, progress: Progress = silent) -> Moment:
+        task, shifts = slide.found.task, tuple(self._detector.after(slide, progress)[: self._most])
+        known = set().union(*self._marked)
+        new = tuple(each for each in shifts if (each.itemset, each.direction) not in known)
+        self._marked.append({(each.itemset, each.direction) for each in shifts})
+        entered, left = Change.of(slide.entered, self._most), Change.of(slide.left, self._most)
+        news = [[each.itemset for each in new], *([names for names, _ in each.strongest] for each in (left, entered))]
+        standings = self._race.after(slide.found, [names for group in news for names in headlines(group)])
+        return Moment(task.db.total_weight, task.min_count, len(slide.found), entered, left, shifts, new, standings)
+
+
+def headlines(itemsets: Iterable[Names], most: int = 2) -> list[Names]:
+    """The few that tell of the rest: the shortest first, and none that holds an earlier one.
+
+    >>> headlines([("a", "b"), ("a",), ("b", "c")])
+    [('a',), ('b', 'c')]
+    """
+    chosen: list[Names] = []
+    for names in sorted(itemsets, key=len):
+        if len(chosen) < most and not any(set(names).issuperset(each) for each in chosen):
+            chosen.append(names)
+    return chosen
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,14 +132,13 @@ class History:
 
 def history(stream: Stream, query: Query, progress: Progress = silent) -> History:
     """Mine every window of the stream."""
-    moments = []
+    moments, recorder = [], Recorder(stream.size, _CHANGES_KEPT // (len(stream.batches) or 1))
     peaks: dict[Names, tuple[float, int]] = {}
     for slide in stream.slides(query, progress):
-        found, task = slide.found, slide.found.task
-        changes = Change.of(slide.entered), Change.of(slide.left)
-        moments.append(Moment(task.db.total_weight, task.min_count, len(found), *changes))
+        found = slide.found
+        moments.append(recorder.moment(slide))
         for rows in (np.flatnonzero(found.lengths == 1), np.flatnonzero(found.lengths > 1)):
-            for names, support in _strongest(found.take(rows[:_RANKED_IN_A_WINDOW]), _RANKED_IN_A_WINDOW):
+            for names, support in strongest(found.take(rows[:_RANKED_IN_A_WINDOW]), _RANKED_IN_A_WINDOW).items():
                 peaks[names] = max(peaks.get(names, (0, 0)), (support, slide.number - 1))
     notable = {names: peaks[names][1] for names in _diversified(sorted(peaks, key=lambda names: -peaks[names][0]))}
     return History(stream, query, tuple(moments), notable)
@@ -127,8 +161,7 @@ def supports_over_time(stream: Stream, itemsets: Sequence[Names], progress: Prog
     """Each itemset's expected support in each window, frequent or not."""
     from ufim.engine import supports
 
-    named = Database.from_transactions(itemsets)
-    wanted = Itemsets(Task(named, Query(min_count=1)), named.offsets, named.item_ids, np.zeros(len(named)))
+    wanted = itemsets_named(itemsets)
     in_batches = np.zeros((len(stream.batches), len(itemsets)))
     for at, batch in enumerate(stream.batches):
         progress(at / len(stream.batches), "Following the itemsets through the stream")
@@ -142,13 +175,14 @@ def supports_over_time(stream: Stream, itemsets: Sequence[Names], progress: Prog
 
 
 def windows_csv(stream: Stream, query: Query, progress: Progress = silent) -> bytes:
-    """Every frequent itemset of every window, under the name of the window's last batch."""
+    """Every window's rows as `ufim stream` writes them, under the name of the window's last batch."""
     import polars as pl
 
     from ufim.formats.writing import csv_bytes
 
+    detector = ShiftDetector(stream.size)
     frames = (
-        slide.found.to_polars().select(pl.lit(slide.batch.name).alias("batch"), pl.all())
+        window_rows(slide, detector.after(slide)).select(pl.lit(slide.batch.name).alias("batch"), pl.all())
         for slide in stream.slides(query, progress)
     )
     return csv_bytes(pl.concat(frames))
@@ -165,8 +199,3 @@ def default_batching(db: Database) -> dict[str, Any]:
             except UfimError:
                 continue
     return {"size": max(3, int(float(f"{len(db) / _BATCHES_WANTED:.1g}")))}
-
-
-def _strongest(found: Itemsets, count: int) -> tuple[tuple[Names, float], ...]:
-    first = found.take(slice(count))
-    return tuple(zip(first, first.expected_support.tolist(), strict=True))

@@ -63,6 +63,10 @@ class BatchReader:
         """Whether the text is one JSON value, which can only be read at its end."""
 
     @property
+    def lines(self) -> int:
+        return self._lines.count
+
+    @property
     def missing_line_end(self) -> bytes:
         return b"\n" * bool(self._lines.unfinished)
 
@@ -78,6 +82,14 @@ class BatchReader:
             if not isinstance(error, LineError) or self._on_error is not stop:
                 raise
             return chain(self.from_chunks(text), _raising(error))
+
+    def read_skipping(self, text: bytes) -> Database:
+        """UTF-8 text as one database, without its bad lines."""
+        options: dict[str, Any] = self.given.keywords() | {"encoding": None}
+        with suppress(LineError):
+            return read(text, **options)
+        self._blank_bad_lines([text], is_keyed=False)
+        return read(self._start, **options)
 
     def from_stream(self, stream: io.BufferedReader) -> Iterator[Database]:
         """In the order of arrival."""
@@ -214,16 +226,19 @@ class BatchReader:
         return list(chunks(file, self.given.encoding)) if is_text(file) else None
 
     def _without_bad_lines(self, pieces: list[bytes], progress: Progress) -> Iterator[Database]:
-        """They are found as in a stream, which does not start again at each."""
-        self._start = b"".join(map(self._lines.add, [*pieces, b"\n"]))
-        for is_keyed in (not self.size, True):  # batches of one size need no times, until a bad one is in the way
-            parser = self._new_cutter().parser
-            parser.is_keyed = is_keyed
-            deque(parser.parse(self._start.removeprefix(parser.preamble), is_last=True), 0)
-            self._start = blanked(self._start, self._bad_early)
-            with suppress(UfimError):
-                return self._in_time_order(self._start, progress, encoding=None)
+        self._blank_bad_lines(pieces, is_keyed=not self.size)
+        with suppress(UfimError):
+            return self._in_time_order(self._start, progress, encoding=None)
+        self._blank_bad_lines([], is_keyed=True)  # batches of one size need no times, until a bad one is in the way
         return self._in_time_order(self._start, progress, encoding=None)
+
+    def _blank_bad_lines(self, pieces: list[bytes], *, is_keyed: bool) -> None:
+        """They are found as in a stream, which does not start again at each."""
+        self._start += b"".join(map(self._lines.add, [*pieces, b"\n"]))
+        parser = self._new_cutter().parser
+        parser.is_keyed = is_keyed
+        deque(parser.parse(self._start.removeprefix(parser.preamble), is_last=True), 0)
+        self._start = blanked(self._start, self._bad_early)
 
 
 def is_text(stream: io.BufferedReader) -> bool:

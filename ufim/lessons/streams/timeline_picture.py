@@ -5,9 +5,11 @@ from itertools import groupby
 
 import numpy as np
 
-from ufim.analysis.history import History, Names
+from ufim.analysis.history import History
+from ufim.analysis.shifts import Names
 from ufim.figures.style import ACCENT, BAD, MUTED, PALETTE
 from ufim.lessons.stage.shapes import INK, PAPER, Drawing, Mark, Path, Rect, Shape, Text, text_width
+from ufim.lessons.streams.news import label
 from ufim.model.arrays import Floats
 from ufim.model.tolerances import least_reaching
 from ufim.model.words import braces, number
@@ -95,8 +97,8 @@ class TimelinePicture:
                 runs[shade] += f"M{self._x(at):.2f} 0h{width:.2f}v{_ROW - 1.5}h{-width:.2f}z"
                 at += length
             cells = [Path(outline, *shade) for outline, shade in zip(runs[1:], _SHADES, strict=True) if outline]
-            label = Text(self.left - 8, _ROW / 2 - 1, _label(names, self.left - 10), "end")
-            yield Shape(f"heat/{row}", 0, _HEAT_TOP + row * _ROW, (*cells, label), hint=braces(names))
+            name = Text(self.left - 8, _ROW / 2 - 1, label(names, self.left - 10), "end")
+            yield Shape(f"heat/{row}", 0, _HEAT_TOP + row * _ROW, (*cells, name), hint=braces(names))
 
     def _lines(self) -> Iterator[Shape]:
         level = self.thresholds[0] / self.units[0]
@@ -121,14 +123,5 @@ class TimelinePicture:
             curve = Path(
                 f"M{points}M{self.left - 38} {y}h30", stroke=PALETTE[line], thickness=2.2, dashes=_DASHES[line]
             )
-            label = Text(self.left - 44, y, _label(names, self.left - 46), "end")
-            yield Shape(f"line/{line}", 0, 0, (curve, label), hint=braces(names))
-
-
-def _label(names: Names, room: float) -> str:
-    """An itemset that fits the room. The longest names are cut first."""
-    for letters in range(48, 3, -1):
-        label = braces(name if len(name) <= letters else f"{name[: letters - 1]}…" for name in names)
-        if 0.92 * text_width(label) <= room:
-            return label
-    return f"{label[: int(room / text_width('n')) - 3]}…"
+            name = Text(self.left - 44, y, label(names, self.left - 46), "end")
+            yield Shape(f"line/{line}", 0, 0, (curve, name), hint=braces(names))

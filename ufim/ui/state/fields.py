@@ -54,7 +54,7 @@ class Question(Part):
 
     def count(self, total: float) -> float:
         """The threshold as a number out of `total` transactions."""
-        return self.min_count or (self.min_support or 1) * total
+        return self.min_count or float(f"{(self.min_support or 1) * total:.15g}")
 
 
 class LessonChoices(Part):
@@ -116,8 +116,9 @@ class StreamsChoices(Question, LessonChoices):
     window: Annotated[int, Field(ge=1, le=10_000)] | None = None
     landmark: bool = False
     decay: Annotated[float, Field(ge=0.05, le=1)] = 1.0
-    pre_multiple: Positive | None = None
-    """preMinsup, as a multiple of its safe value."""
+    pre_min_count: Positive | None = None
+    pre_min_support: Annotated[float, Field(gt=0, le=1)] | None = None
+    day_first: bool | None = None
     typed: list[str] = []
     """The text of each batch that was added."""
     followed: list[Items] | None = None
@@ -157,6 +158,12 @@ class ExamplePage(Page):
     """It began as a copy of uploaded data, so no link may carry it."""
 
 
+class StreamsPage(ExamplePage):
+    live_window: Annotated[int, Field(ge=1, le=30)] = 8
+    live_decay: Annotated[float, Field(ge=0.05, le=0.95)] = 0.9
+    live_share: Annotated[float, Field(ge=0.01, le=0.4)] = 0.15
+
+
 class StartPage(Page):
     tyres: Annotated[list[Probability], Field(min_length=3, max_length=3)] = [0.9, 0.5, 0.0]
     oil: Annotated[list[Probability], Field(min_length=3, max_length=3)] = [0.8, 1.0, 0.4]
@@ -188,5 +195,5 @@ class State(Part):
     trees: ExamplePage = ExamplePage()
     constraints: ExamplePage = ExamplePage()
     maximal: ExamplePage = ExamplePage()
-    streams: ExamplePage = ExamplePage()
+    streams: StreamsPage = StreamsPage()
     experiments: ExperimentsPage = ExperimentsPage()

@@ -14,6 +14,7 @@ from ufim.ui.state import Dataset, bind
 from ufim.ui.views.streams.controls import (
     Setup,
     pre_minsup_choices,
+    pre_minsup_notes,
     pre_minsup_slider,
     query_control,
     setup_of,
@@ -31,13 +32,14 @@ _LOSSES, _WORK = "What is lost", "Work done"
 def comparison_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
     setup = setup_of(data)
     stream = stream_control(setup, toolbar, plain=True)
-    query = query_control(setup, stream, toolbar, conditions=True)
+    query = query_control(setup, stream.mean_weight(), toolbar, conditions=True)
     row = st.container(horizontal=True, vertical_alignment="center", gap="large")
     part = row.radio("Show", [_LOSSES, _WORK], horizontal=True, **bind(setup.choices, "part", among=[_LOSSES, _WORK]))
     label, pre_minsup = pre_minsup_slider(setup, query, row)
     names, end = [batch.name for batch in stream.batches], len(stream.batches)
     if end > 1:
-        ends, usual = range(1, end + 1), max(end // 2, min(end, setup.window)) if part == _LOSSES else end
+        midway = part == _LOSSES and not setup.choices.typed
+        ends, usual = range(1, end + 1), max(end // 2, min(end, setup.window)) if midway else end
         end = row.select_slider(
             "Window after batch",
             ends,
@@ -46,6 +48,8 @@ def comparison_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
             **bind(setup.choices, "end", usual, among=ends),
         )
     show_stream_equivalent(header_bar, setup, stream, query, algorithm="uf-streaming", **pre_minsup)
+    for note in pre_minsup_notes(setup, query):
+        say(note, "note")
     if not confirmed(part, data.db, (stream, query), "UF-streaming runs in plain Python, which can take minutes."):
         return
     so_far = Stream(stream.batches[:end], stream.size)

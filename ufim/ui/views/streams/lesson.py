@@ -9,7 +9,9 @@ from ufim.model.progress import Progress
 from ufim.textbook.registry import ALGORITHMS
 from ufim.ui.state import Dataset
 from ufim.ui.views.streams.controls import (
-    pre_minsup_choices,
+    apply_stream_drag,
+    pre_minsup_label,
+    pre_minsup_notes,
     pre_minsup_slider,
     query_control,
     setup_of,
@@ -18,23 +20,20 @@ from ufim.ui.views.streams.controls import (
     stream_notes,
 )
 from ufim.ui.widgets.lesson import show_lesson
-from ufim.ui.widgets.lesson_data import apply_drag, errata, taught
+from ufim.ui.widgets.lesson_data import errata, taught
 
 
 def lesson_view(algorithm: str, chosen: Dataset, header_bar: Any, toolbar: Any) -> None:
     data = taught(chosen, toolbar)
     setup = setup_of(data)
     stream = stream_control(setup, toolbar, plain=True)
-    query = query_control(setup, stream, toolbar, conditions=False)
+    query = query_control(setup, stream.mean_weight(), toolbar, conditions=False)
     pre_minsup: dict[str, float] = {}
     if algorithm == "uf-streaming":
-        label, _ = pre_minsup_choices(setup, query)[setup.choices.pre_multiple or 1]
-        help = "The threshold at which each batch is mined."
-        _, pre_minsup = pre_minsup_slider(
-            setup, query, toolbar.popover(f"preMinsup = {label}", key="stream-pre", help=help)
-        )
+        popover = toolbar.popover(f"preMinsup = {pre_minsup_label(setup, query)}", key="stream-pre")
+        _, pre_minsup = pre_minsup_slider(setup, query, popover)
     show_stream_equivalent(header_bar, setup, stream, query, algorithm=algorithm, **pre_minsup)
-    notes = errata(data) + stream_notes(setup)
+    notes = errata(data) + stream_notes(setup) + (pre_minsup_notes(setup, query) if pre_minsup else [])
     teach = resolve_name(str(ALGORITHMS[algorithm].lesson))
 
     def lesson(progress: Progress) -> Lesson:
@@ -49,5 +48,5 @@ def lesson_view(algorithm: str, chosen: Dataset, header_bar: Any, toolbar: Any) 
         (algorithm, stream, query, *pre_minsup.values()),
         lesson,
         header_bar,
-        on_drag=partial(apply_drag, data, question=setup.choices),
+        on_drag=partial(apply_stream_drag, setup),
     )

@@ -1,11 +1,15 @@
 """The window sliding over a stream of any size."""
 
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from ufim.analysis.history import History, Names, history, supports_over_time, windows_csv
+from ufim.analysis.history import History, history, supports_over_time, windows_csv
+from ufim.analysis.shifts import Names
+from ufim.lessons.stage.lesson import Lesson
+from ufim.lessons.streams.replay import replay_lesson
 from ufim.lessons.streams.timeline import HEAT_ROWS, MOST_LINES, timeline_lesson
 from ufim.model.words import braces, counted
 from ufim.reports.recipe import file_stem
@@ -13,6 +17,7 @@ from ufim.ui.jobs import run_job
 from ufim.ui.state import Dataset, bind
 from ufim.ui.views.streams.controls import (
     Setup,
+    apply_stream_drag,
     query_control,
     setup_of,
     show_stream_equivalent,
@@ -22,26 +27,39 @@ from ufim.ui.views.streams.controls import (
 from ufim.ui.widgets.downloads import slow_download
 from ufim.ui.widgets.item_picker import item_picker
 from ufim.ui.widgets.lesson import show_lesson
-from ufim.ui.widgets.lesson_data import apply_drag
 
 _OFFERED_TO_FOLLOW = 300
 
 
+def replay_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
+    setup, past = _mined(data, header_bar, toolbar)
+    _show(setup, past, "replay", partial(replay_lesson, past), header_bar, toolbar)
+
+
 def timeline_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
-    setup = setup_of(data)
-    stream = stream_control(setup, toolbar, plain=False)
-    query = query_control(setup, stream, toolbar, conditions=True)
-    show_stream_equivalent(header_bar, setup, stream, query)
-    past = run_job("stream-history", (stream, query), partial(history, stream, query), keep=2)
+    setup, past = _mined(data, header_bar, toolbar)
     followed = _followed(setup, past, toolbar)
     tracked = tuple(dict.fromkeys([*list(past.notable)[:HEAT_ROWS], *followed]))
-    supports = run_job("stream-supports", (stream, tracked), partial(supports_over_time, stream, tracked))
-    start = len(stream.batches) - 1 if setup.choices.typed else 0
-    lesson = partial(timeline_lesson, past, supports, followed, notes=stream_notes(setup), start=start)
-    on_drag = partial(apply_drag, data, question=setup.choices)
-    show_lesson("streams", data, (past, followed), lambda _: lesson(), header_bar, on_drag=on_drag)
+    supports = run_job("stream-supports", (past.stream, tracked), partial(supports_over_time, past.stream, tracked))
+    _show(setup, past, followed, partial(timeline_lesson, past, supports, followed), header_bar, toolbar)
+
+
+def _mined(data: Dataset, header_bar: Any, toolbar: Any) -> tuple[Setup, History]:
+    setup = setup_of(data)
+    stream = stream_control(setup, toolbar, plain=False)
+    query = query_control(setup, stream.mean_weight(), toolbar, conditions=True)
+    show_stream_equivalent(header_bar, setup, stream, query)
+    return setup, run_job("stream-history", (stream, query), partial(history, stream, query), keep=2)
+
+
+def _show(
+    setup: Setup, past: History, variant: Hashable, build: Callable[..., Lesson], header_bar: Any, toolbar: Any
+) -> None:
+    data, stream, query = setup.data, past.stream, past.query
+    lesson = partial(build, notes=stream_notes(setup), start=len(stream.batches) - 1 if setup.choices.typed else 0)
+    show_lesson("streams", data, (past, variant), lambda _: lesson(), header_bar, partial(apply_stream_drag, setup))
     with toolbar:
-        help = "Every frequent itemset of every window."
+        help = "Every frequent itemset of every window, and all that entered, left, rose or fell."
         name = file_stem(
             data.name, "windows", {**setup.batching, "window": stream.size, **query.keywords(), "limit": None}
         )
