@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ufim.ui import state
-from ufim.ui.views.data import attribute_upload, calibration, editor, profile, reading, sample_picker, upload
+from ufim.ui.views.data import attribute_upload, calibration, editor, held, profile, reading, sample_picker, upload
 from ufim.ui.widgets.downloads import data_downloads
 from ufim.ui.widgets.messages import plain_errors
 from ufim.ui.widgets.page import header
@@ -26,9 +26,8 @@ toolbar = header("Data", "What you load here follows you to every page.")
 left, right = st.columns([1, 2.3], gap="medium")
 
 with left:
-    for tab, way in zip(
-        st.tabs(list(WAYS), **state.bind(state.current().data, "way", among=WAYS)), WAYS.values(), strict=True
-    ):
+    tabs = st.tabs(list(WAYS), **state.bind(state.current().data, "way", among=WAYS))
+    for tab, way in zip(tabs, WAYS.values(), strict=True):
         with tab, plain_errors():
             way()
     attribute_upload.upload_attributes()
@@ -38,6 +37,8 @@ with left:
     attribute_upload.attach()
 
 data = state.loaded()
+with left:
+    held.held_data()
 with toolbar:
     data_downloads(data, "data")
     st.page_link(

@@ -28,6 +28,8 @@ sys.stdout = sys.stderr
 threading.Thread(target=answer, daemon=True).start()
 
 def watch(event, args):
+    if event == "open" and sys._getframe(1).f_globals.get("__name__") == "tempfile":
+        print("TEMPORARY FILE", flush=True)
     if event == "socket.connect" and isinstance(args[1], tuple) and args[1][0] != "127.0.0.1":
         print("OUTSIDE", args[1], flush=True)
     if event == "socket.getaddrinfo" and args[0] not in ("127.0.0.1", "localhost"):

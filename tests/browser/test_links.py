@@ -1,12 +1,15 @@
 """The address holds the view, and the server holds a browser's uploads."""
 
 import json
+import subprocess
+import sys
 import urllib.request
 from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import choose, fill, go_to, open_page, press, settle, upload
+import ufim
+from tests.browser.driving import choose, download, fill, go_to, open_page, press, settle, upload, wait_for_server
 
 BIRDS = b"wren:0.9 robin:0.8\nwren:0.7 robin:0.6 jay:1\nrobin:0.5 jay:0.9\nwren:1 jay:0.4\n"
 
@@ -89,6 +92,63 @@ def test_an_upload_survives_a_reload_and_a_colleague_is_told_which_file_she_need
     upload(press(colleague, "Load it"), "my copy.txt", BIRDS)
     expect(colleague.get_by_role("heading", name="Itemsets")).to_be_visible()
     assert count(settle(colleague)) == shown and parameters(colleague)["min_count"] == "0.5"
+
+
+def test_a_large_upload_passes_through_no_file(visit, server):
+    page, logged = visit("data"), server.log.stat().st_size
+    expect(upload(page, "big.txt", BIRDS * 20_000).locator(".ufim-facts")).to_contain_text("80,000 transactions")
+    assert b"TEMPORARY FILE" not in server.log.read_bytes()[logged:]
+
+
+def test_attributes_keep_the_question_and_a_workspace_brings_it_to_another_browser(visit):
+    page = fill(go_to(with_birds(visit("data")), "Itemsets"), "Minimum count", 1)
+    for switch in ("Frequent by probability", "Maximal itemsets only"):
+        page.get_by_text(switch).click()
+        settle(page)
+    shown = count(page)
+    upload(go_to(page, "Data"), "mass.csv", b"item,mass\nwren,9\njay,160\n", "Item attributes (optional)")
+    expect(page.locator(".ufim-facts")).to_contain_text("1 attribute")
+    assert count(go_to(page, "Itemsets")) == shown
+    saved = download(press(page, "Matrix", "tab"), "Save workspace")
+    assert ufim.load(saved).question == {"min_count": 1, "min_probability": 0.9, "maximal": True}
+
+    other = upload(visit("data"), "birds.ufim", saved[:-40])
+    expect(other.get_by_role("alert")).to_contain_text("is damaged")
+    upload(other, "birds.ufim", saved)
+    expect(other.get_by_role("tab", name="Matrix")).to_have_attribute("aria-selected", "true")
+    assert count(settle(other)) == shown
+
+
+def test_a_link_to_a_sample_leaves_the_upload_one_click_away(visit):
+    page = with_birds(visit("data"))
+    page.goto(page.url.partition("?")[0] + "?data=wildlife")
+    expect(press(settle(page), "Use").locator(".ufim-name")).to_have_text("birds.txt")
+    expect(press(page, "Remove").locator(".ufim-name")).to_contain_text("Garage")
+
+
+def test_ufim_open_shows_a_workspace(browser, tmp_path):
+    ufim.save(tmp_path / "birds.ufim", ufim.read(BIRDS), top=2)
+    command, log = (
+        [
+            sys.executable,
+            "-c",
+            "from ufim.cli import main; main()",
+            "open",
+            "birds.ufim",
+            "--port",
+            "0",
+            "--no-browser",
+        ],
+        tmp_path / "log",
+    )
+    with log.open("w") as output, browser.new_context() as context:
+        process = subprocess.Popen(command, cwd=tmp_path, stdout=output, stderr=output)
+        try:
+            page = open_page(context, wait_for_server(process, log) + "/itemsets")
+            assert count(page).split() == ["2", "itemsets"] and parameters(page)["data"].startswith("birds.ufim~")
+        finally:
+            process.kill()
+            process.wait()
 
 
 def test_two_tabs_keep_their_own_views(visit):

@@ -19,6 +19,22 @@ SOURCES = {
 }
 
 
+def question_marks(block):
+    """The labels that have a ? on show. A button's help has none, and a popover is closed."""
+    for each in getattr(block, "children", {}).values():
+        if each.type != "popover":
+            yield from question_marks(each)
+        if getattr(each.proto, "help", None) and "button" not in each.type.removesuffix("button_group"):
+            yield getattr(each.proto, "label", each.proto.help[:30])
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("pages/*.py")))
+def test_a_page_opens_with_few_question_marks(page, name):
+    marks = list(question_marks(page(name, data="").main))
+    assert len(marks) <= 6, marks
+    assert name != "itemsets" or "Frequent by probability" in marks
+
+
 def test_messages_name_controls_that_exist():
     nodes = (node for path, tree in SOURCES.items() if path.name != "messages.py" for node in ast.walk(tree))
     assert set(LABELS.values()) <= {node.value for node in nodes if isinstance(node, ast.Constant)}

@@ -93,8 +93,8 @@ def deliver_report(
     output: Output,
     calibrate: str | None,
 ) -> None:
-    from ufim.reports.document import report_html, without_folders
-    from ufim.reports.recipe import Recipe
+    from ufim.reports.document import report_html
+    from ufim.reports.recipe import Recipe, without_folders
 
     source = None if file == "-" else without_folders({"path": file, **reading.keywords, "calibrate": calibrate})
     emit(report_html(result, Recipe(source, flags, command)).encode(), output)

@@ -36,8 +36,11 @@ def open_file(
 
     report = Reporter(quiet=False)
     source = Source(Path(file).expanduser(), reading.options, reading.attributes)
-    db = _first_lines(source, reading, report) if follow else load(file, reading, report)
-    work = replace(workspace.load(file), db=db) if is_archive(file) else workspace.Workspace(db)
+    if is_archive(file) and not follow:
+        work = workspace.load(file)
+        work = work if reading == Reading() else replace(work, db=load(file, reading, report))
+    else:
+        work = workspace.Workspace(_first_lines(source, reading, report) if follow else load(file, reading, report))
 
     from ufim.ui.server import followed
     from ufim.ui.server.browsers import open_for_all
@@ -47,7 +50,7 @@ def open_file(
     data, state, page, unusable = opened(work, "Standard input" if file == "-" else Path(file).name or file, report)
     report.tell([f"Left out: {each}" for each in unusable])
     clear_progress()
-    open_for_all(data if is_archive(file) else replace(data, source=db.origin), state)
+    open_for_all(data if is_archive(file) else replace(data, source=work.db.origin), state)
     if follow:
         followed.files[data.key] = source
     launch(port, browser=not no_browser, page="streams" if follow else page)

@@ -25,7 +25,7 @@ from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.itemsets import Itemsets
 from ufim.model.words import counted
-from ufim.reports.recipe import Recipe, given
+from ufim.reports.recipe import Recipe, given, without_folders
 
 MOST_ROWS = 5000
 _TEMPLATE = Path(__file__).with_name("report.html")
@@ -108,17 +108,6 @@ def report_html(result: Itemsets | Rules, recipe: Recipe, *, title: str | None =
         code=_paragraphs([remark] * bool(remark))
         + "".join(f"<pre>{escape(code)}</pre>" for code in (recipe.python(), recipe.shell()) if code),
     )
-
-
-def without_folders(source: Mapping[str, Any] | None) -> Mapping[str, Any] | None:
-    """A report is sent to others, so it gives no absolute path: those show who and where its author is."""
-
-    def shortened(paths: Any) -> Any:
-        if isinstance(paths, list):
-            return list(map(shortened, paths))
-        return Path(paths).name if paths and Path(paths).is_absolute() else paths
-
-    return source and {**source, **{name: shortened(source.get(name)) for name in ("path", "attributes", "calibrate")}}
 
 
 def _itemsets(result: Itemsets | Rules) -> Itemsets:

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any
 
 from ufim.model.errors import as_flags
@@ -104,6 +105,17 @@ def arguments(keywords: Mapping[str, Any]) -> str:
     "min_count=1.5, include=['a']"
     """
     return ", ".join(f"{name}={value!r}" for name, value in given(keywords).items())
+
+
+def without_folders(source: Mapping[str, Any] | None) -> Mapping[str, Any] | None:
+    """For a report or a link. Those are sent to others, and an absolute path shows who and where its author is."""
+
+    def shortened(paths: Any) -> Any:
+        if isinstance(paths, list):
+            return list(map(shortened, paths))
+        return Path(paths).name if paths and Path(paths).is_absolute() else paths
+
+    return source and {**source, **{name: shortened(source.get(name)) for name in ("path", "attributes", "calibrate")}}
 
 
 def file_stem(title: str, what: str = "", flags: Mapping[str, Any] | None = None) -> str:

@@ -51,7 +51,7 @@ _lock = threading.RLock()
 
 def browser_of(cookie: str) -> Browser:
     with _lock:
-        return _browsers.setdefault(cookie, Browser(state=next(iter(_first_state), None)))
+        return _browsers.setdefault(cookie, Browser())
 
 
 def open_for_all(data: Dataset, state: State) -> None:
@@ -59,6 +59,10 @@ def open_for_all(data: Dataset, state: State) -> None:
     _first_state[:] = [state]
     if not data.sample:
         _opened[data.key] = data.as_loaded()
+
+
+def last_state(browser: Browser) -> State | None:
+    return browser.state or next(iter(_first_state), None)
 
 
 def held(browser: Browser) -> dict[str, Dataset]:
@@ -101,11 +105,13 @@ def drop_expired(now: float) -> bool:
     dropped = False
     with _lock:
         for cookie, browser in list(_browsers.items()):
-            away = now - browser.last_seen
-            for key in list(browser.uploads) if away > 60 * HOLD_MINUTES else ():
+            if (away := now - browser.last_seen) <= 60 * HOLD_MINUTES:
+                continue
+            for key in list(browser.uploads):
                 drop(browser, key, f"it holds data for {HOLD_MINUTES:g} minutes after your last tab closes")
                 dropped = True
-            if away > 60 * HOLD_MINUTES + _REMEMBER_SECONDS:
+            browser.state = None
+            if not browser.losses or away > 60 * HOLD_MINUTES + _REMEMBER_SECONDS:
                 del _browsers[cookie]
     return dropped
 

@@ -5,6 +5,7 @@ import ctypes
 import gc
 import platform
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,7 @@ import streamlit as st
 from streamlit.runtime import Runtime, get_instance
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from ufim.ui.server.browsers import COOKIE, Browser, browser_of, drop_expired
 from ufim.ui.server.downloads import release_downloads
@@ -26,11 +28,15 @@ class Visitor:
     """One session. A session-scoped cache would lose all this on each reconnection."""
 
     key: str
-    browser: Browser
+    cookie: str
     last_seen: float
     session: AppSession | None = None
     tab: Any = None
     """See `ufim.ui.state.tab`."""
+
+    @property
+    def browser(self) -> Browser:
+        return browser_of(self.cookie)
 
     @property
     def cache(self) -> dict[str, Any]:
@@ -46,8 +52,14 @@ def visitor() -> Visitor:
     assert context is not None, "Pages run in a session."
     key = context.session_id
     if key not in _visitors:
-        _visitors[key] = Visitor(key, browser_of(st.context.cookies.get(COOKIE) or key), time.monotonic())
+        _visitors[key] = Visitor(key, st.context.cookies.get(COOKIE) or key, time.monotonic())
     return _visitors[key]
+
+
+def release_uploaded_files(files: Iterable[UploadedFile]) -> None:
+    """Streamlit would hold them until the tab closes, outside the cap on what all visitors hold."""
+    for file in files:
+        get_instance().uploaded_file_mgr.remove_file(visitor().key, file.file_id)  # type: ignore[attr-defined]
 
 
 async def close_departed_forever() -> None:
@@ -74,7 +86,7 @@ def close_departed(runtime: Runtime, visitors: dict[str, Visitor], now: float, t
             each.browser.last_seen = now
         elif now - each.last_seen > timeout:
             runtime.close_session(key)
-            release_downloads(key)
+            release_downloads(runtime, key)
             del visitors[key]
             each.browser.caches.pop(key, None)
             if each.session:

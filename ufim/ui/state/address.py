@@ -10,6 +10,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from ufim.model.errors import UfimError
+from ufim.reports.recipe import without_folders
 from ufim.ui.state.datasets import TYPED, held_key, original
 from ufim.ui.state.fields import THRESHOLDS, DataChoices, ExamplePage, Part, Question, State
 from ufim.ui.state.tab import Link, Parameters, Tab, this_tab
@@ -22,14 +23,17 @@ _EXCERPT = "excerpt."
 
 
 def read_address(page: str) -> bool:
-    """Begin a run. After a link, a reload or Back, the address sets the state. False if its data is not here."""
+    """Begin a run. After a link, a reload or Back, the address sets the state. False while it needs a file."""
     tab, context = this_tab(), get_script_run_ctx()
     link, tab.next_link = tab.next_link, None
     if link is None and st.query_params and (tab.is_new or (context and context.is_history_navigation)):
         link = Link(page, {name: st.query_params.get_all(name) for name in st.query_params})
     tab.page, tab.is_new, tab.opened_link = page, False, link is not None
     tab.browser.state = tab.state
-    return link is None or open_link(tab, link)
+    if link and not open_link(tab, link):
+        return page == "data"
+    waiting = tab.waiting_link
+    return page == "data" or not (waiting and waiting.parameters["data"] == st.query_params.get_all("data"))
 
 
 def write_address() -> None:
@@ -48,8 +52,8 @@ def parameters_of(state: State, page: str) -> Parameters:
         parameters = {"data": [TYPED], "table": [HELD] if own.table_is_private else _as_text(own.table)}
     elif key:
         parameters["data"] = [key]
-        source = (data := original(key)) and data.source
-        if options := {name: value for name, value in (source or {}).items() if name != "path"}:
+        source = without_folders(data.source) if (data := original(key)) else None
+        if options := {name: value for name, value in (source or {}).items() if name != "path" and value is not None}:
             parameters["read"] = _as_text(options)
     first = {name: getattr(part, field) for name, part, field in _fields(State(), page, _first_choices(key))}
     for name, part, field in _fields(state, page, state.datasets.get(key or "")):

@@ -99,8 +99,15 @@ def load(data: Dataset) -> None:
         replaced = [each for each in tab.browser.uploads.values() if data.has_files_of(each)]
         earlier = tuple(key for each in replaced for key in (*each.earlier_keys, each.key))
         browsers.hold(tab.browser, replace(data.as_loaded(), earlier_keys=earlier))
-    tab.state.loaded, tab.state.datasets[data.key] = data.key, data.choices
-    for _, page in tab.state:
+    tab.state.datasets[data.key] = data.choices
+    use(data.key)
+
+
+def use(key: str) -> None:
+    """Make a sample, or an upload that this browser holds, the loaded data."""
+    state = current()
+    state.loaded = key
+    for _, page in state:
         if isinstance(page, ExamplePage) and page.source != "My data":
             page.source = None
     visitor().cache.clear()

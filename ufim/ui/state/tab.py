@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ufim.ui.server.browsers import Browser
+from ufim.ui.server.browsers import Browser, last_state
 from ufim.ui.server.sessions import visitor
 from ufim.ui.state.fields import State
 from ufim.ui.state.upload import Upload
@@ -41,8 +41,9 @@ def this_tab() -> Tab:
     """A new tab, or a reloaded one, starts from a copy of the state that its browser last used."""
     session = visitor()
     if session.tab is None:
-        session.tab = Tab(session.browser, (session.browser.state or State()).model_copy(deep=True))
+        session.tab = Tab(session.browser, (last_state(session.browser) or State()).model_copy(deep=True))
     tab: Tab = session.tab
+    tab.browser = session.browser  # It is a new one if this tab was cut off for longer than data is held.
     return tab
 
 

@@ -13,7 +13,7 @@ from ufim.formats.writing import attribute_table
 from ufim.model.database import Database
 from ufim.model.itemsets import Itemsets
 from ufim.model.progress import Progress, silent
-from ufim.reports.recipe import Recipe, file_stem
+from ufim.reports.recipe import Recipe, file_stem, without_folders
 from ufim.ui.jobs import is_large, run_job, with_progress
 from ufim.ui.server.downloads import MIME, keep_download
 from ufim.ui.server.sessions import visitor
@@ -58,7 +58,7 @@ def result_downloads(toolbar: Any, data: Dataset, result: Any, flags: Mapping[st
 
 
 def _report(data: Dataset, result: Any, flags: Mapping[str, Any], command: str) -> str:
-    from ufim.reports.document import report_html, without_folders
+    from ufim.reports.document import report_html
 
     remark = "" if data.source else f"“{data.title}” is no file. The explorer's Data page saves it under these names."
     return report_html(result, Recipe(without_folders(source_of(data)), flags, command), remark=remark)

@@ -75,10 +75,13 @@ def _open_workspace(upload: Upload) -> None:
 
 
 def _with_earlier_choices(data: state.Dataset) -> state.Dataset:
-    """The same files, read another way, keep their question. A threshold that was only suggested is suggested anew."""
+    """The same files keep their question, loaded again or read another way.
+
+    A threshold that was only suggested is suggested anew.
+    """
     before = state.loaded()
     if not data.has_files_of(before):
-        return data
+        return replace(data, choices=state.current().datasets.get(data.key, data.choices))
     choices, suggested = state.edited(before, data.db, data.title).choices, original(before.key)
     if suggested and suggested.min_count() == before.min_count():
         choices.question.min_count = data.min_count()

@@ -24,25 +24,24 @@ def pick_sample() -> None:
         "Sample",
         sorted(SAMPLES, key=lambda key: not SAMPLES[key].synthetic),
         format_func=lambda key: SAMPLES[key].title,
-        help="Two synthetic data sets, and every worked example of the two papers with its own settings.",
     )
     say(SAMPLES[key].story)
-    if st.button("Load sample", type="primary", help="It replaces the loaded data."):
+    if st.button("Load sample", type="primary"):
         state.load(state.example(key))
         set_pending(None)
 
 
 def generator() -> None:
     with st.container(horizontal=True, wrap=False):
-        size = st.number_input("Transactions", 1, 10_000_000, 10_000, 10_000, help="How many to make.")
-        length = st.number_input("Mean length", 1, 1000, 10, help="The mean number of items in a transaction.")
-        items = st.number_input("Items", 1, 100_000, 1000, 100, help="How many different items there are.")
+        size = st.number_input("Transactions", 1, 10_000_000, 10_000, 10_000)
+        length = st.number_input("Mean length", 1, 1000, 10)
+        items = st.number_input("Items", 1, 100_000, 1000, 100)
     with st.container(horizontal=True, wrap=False):
-        batches = st.number_input("Batches", 1, 10_000, 10, help="Equal parts, for the Streams page.")
+        batches = st.number_input("Batches", 1, 10_000, 10)
         drift = st.number_input(
             "Drift", 0.0, 1.0, 0.0, 0.1, help="The share of patterns whose popularity changes with each batch."
         )
-        seed = st.number_input("Seed", 0, 1_000_000, 0, help="The same seed gives the same data.")
+        seed = st.number_input("Seed", 0, 1_000_000, 0)
     with st.container(horizontal=True, wrap=False):
         model = _probability_model()
     model["seed"] = seed
@@ -74,14 +73,12 @@ def _load(title: str, make: Callable[[Progress], Database]) -> None:
 
 
 def _probability_model() -> dict[str, Any]:
-    name = st.selectbox(
-        "Probabilities", _MODELS, format_func=_MODELS.__getitem__, help="How each item's probability is drawn."
-    )
+    name = st.selectbox("Probabilities", _MODELS, format_func=_MODELS.__getitem__)
     model: dict[str, Any] = {"probabilities": name}
     if name != "certain":
-        model["mean"] = st.number_input("Mean", 0.01, 1.0, 0.5, 0.05, help="The mean probability.")
+        model["mean"] = st.number_input("Mean", 0.01, 1.0, 0.5, 0.05)
     if name == "gaussian":
-        model["variance"] = st.number_input("Variance", 0.0, 10.0, 0.04, help="Draws are then clipped to (0, 1].")
+        model["variance"] = st.number_input("Variance", 0.0, 10.0, 0.04)
     if name == "k-valued":
-        model["values"] = st.number_input("k", 1, 1000, 5, help="How many distinct probabilities there are.")
+        model["values"] = st.number_input("Values", 1, 1000, 5)
     return model

@@ -6,6 +6,7 @@ Nothing replaces the loaded data until it has been read without error. Until the
 import streamlit as st
 
 from ufim.ui.server.browsers import HOLD_MINUTES
+from ufim.ui.server.sessions import release_uploaded_files
 from ufim.ui.state.address import reading_options
 from ufim.ui.state.tab import this_tab
 from ufim.ui.state.upload import Upload
@@ -39,6 +40,7 @@ def upload() -> None:
         if files := files_in(key):
             set_pending(Upload(files, reading_options(this_tab().waiting_link)))
             this_tab().uploads_taken += 1
+            release_uploaded_files(st.session_state[key])
 
     st.file_uploader("Transactions", accept_multiple_files=True, key=key, on_change=take)
     say(
