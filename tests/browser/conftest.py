@@ -16,7 +16,7 @@ from tests.browser.driving import open_page, wait_for_server
 # The server's own connections are watched from inside it, by an audit hook. For each item name on its standard input,
 # it also says on its standard output whether a database with that item is still in memory.
 SERVER = """
-import gc, sys, threading
+import gc, sys, threading, traceback
 
 def answer():
     for name in map(str.strip, sys.stdin):
@@ -28,7 +28,7 @@ sys.stdout = sys.stderr
 threading.Thread(target=answer, daemon=True).start()
 
 def watch(event, args):
-    if event == "open" and sys._getframe(1).f_globals.get("__name__") == "tempfile":
+    if event == "open" and any(at.f_code.co_name == "rollover" for at, _ in traceback.walk_stack(sys._getframe())):
         print("TEMPORARY FILE", flush=True)
     if event == "socket.connect" and isinstance(args[1], tuple) and args[1][0] != "127.0.0.1":
         print("OUTSIDE", args[1], flush=True)

@@ -138,6 +138,22 @@ def test_the_code_reads_the_visitors_file_with_her_options(page, files, tmp_path
     assert list(names["found"]) == [("a",)] and len(json.loads(capsys.readouterr().out)) == 1
 
 
+def test_the_code_reads_several_files_as_one(page, files, tmp_path, capsys):
+    for name in ("1.txt", "2.txt"):
+        (tmp_path / name).write_text("a:0.5 b:1\n")
+    source = {"path": ["1.txt", "2.txt"]}
+    names, command = code_of(page("itemsets", ufim.read(source["path"]), source, min_count="2"), files)
+    assert run([*command, "-q", "--to", "json"]) == 0
+    assert list(names["found"]) == [("b",)] and len(json.loads(capsys.readouterr().out)) == 1
+
+
+def test_the_code_of_an_experiment_runs_it(page, files):
+    app = page("experiments", experiment="li-11", on="My data", size="50")
+    next(button for button in app.button if button.label == "Run it").click().run()
+    outcome = code_of(app, files)[0]["outcome"]
+    assert (outcome.experiment.key, outcome.base.size, outcome.base.min_support) == ("li-11", 50, 0.1)
+
+
 def test_downloads_are_named_after_their_data_and_question(page, files):
     page("itemsets", SAMPLES["garage"].load(), min_count="30", maximal="true", **BRAKES)
     assert files(".json")[0].name == "Mine_itemsets_min-count-30_maximal_holding-brake-pads_shortest-2.json"

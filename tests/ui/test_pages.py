@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.ui.conftest import this_browser
+from ufim.formats.options import OPTION_NAMES
 from ufim.ui import jobs
 from ufim.ui.server import browsers, sessions
 from ufim.ui.widgets.messages import LABELS
@@ -37,7 +38,9 @@ def test_a_page_opens_with_few_question_marks(page, name):
 
 def test_messages_name_controls_that_exist():
     nodes = (node for path, tree in SOURCES.items() if path.name != "messages.py" for node in ast.walk(tree))
-    assert set(LABELS.values()) <= {node.value for node in nodes if isinstance(node, ast.Constant)}
+    texts = {node.value for node in nodes if isinstance(node, ast.Constant)}
+    # The reading options' controls take their labels from LABELS, by keyword.
+    assert [label for name, label in LABELS.items() if label not in texts and name not in texts & {*OPTION_NAMES}] == []
 
 
 VIEWS = {

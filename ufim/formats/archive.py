@@ -1,4 +1,4 @@
-"""A `.ufim` file: a zip of one JSON document and some Parquet tables. docs/formats.md describes it.
+"""A `.ufim` file: a zip of one JSON document and some Parquet tables. docs/sharing.md describes it.
 
 Nothing in one is executed. Whatever is wrong with one is a `UfimError`.
 """

@@ -50,14 +50,15 @@ class Recipe:
         return f"import ufim\n\n{reading}\n{self.steps or self._mining_steps()}"
 
     def shell(self) -> str | None:
-        """Several files are mined as the folder that holds them."""
         if self.source is None or self.command is None or (self.command == "stream" and self.source.get("calibrate")):
             return None
         options = {name: value for name, value in self.source.items() if value is not None}
         path = options.pop("path")
-        file = "FOLDER" if isinstance(path, list) else f"./{path}" if path.startswith("-") else path
-        command = shlex.join(["ufim", self.command, file, *as_flags(options), *as_flags(given(self.flags))])
-        return "# FOLDER holds these files and no others.\n" * isinstance(path, list) + command
+        paths = path if isinstance(path, list) else [path]
+        if paths[1:] and (self.command == "explain" or (self.command == "mine" and "algorithm" in given(self.flags))):
+            return None  # These take one file.
+        files = [f"./{each}" if each.startswith("-") else each for each in paths]
+        return shlex.join(["ufim", self.command, *files, *as_flags(options), *as_flags(given(self.flags))])
 
     def _mining_steps(self) -> str:
         flags = given(self.flags)
