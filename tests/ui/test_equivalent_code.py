@@ -40,7 +40,8 @@ def files(monkeypatch, tmp_path):
     def files(ending):
         names = [name for name in offered if name.endswith(ending)]
         for name in names:
-            (tmp_path / name).write_bytes(offered[name]())
+            content = offered[name]()
+            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         return [tmp_path / name for name in names]
 
     return files
