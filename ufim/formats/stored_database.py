@@ -38,6 +38,7 @@ def restored(details: Mapping[str, Any], tables: Tables, prefix: str = "") -> Da
     """The inverse of `stored`. Call it inside `archive.damage_refused`."""
     own = {name.removeprefix(prefix): table for name, table in tables.items() if name.startswith(prefix)}
     transactions, cells, types = own["transactions"], own["cells"], get_type_hints(Database, localns={"pl": pl})
+    series: dict[str, Any] = {name: own[name].to_series() for name in _SERIES if name in own}
     db = Database(
         items=tuple(own["items"]["name"]),
         offsets=offsets_of(_array(transactions["length"], pl.Int64)),
@@ -46,7 +47,7 @@ def restored(details: Mapping[str, Any], tables: Tables, prefix: str = "") -> Da
         attributes={column.name: _attribute(column) for column in own.get("attributes", ())},
         weights=_array(transactions["weight"], pl.Float64) if "weight" in transactions else None,
         transaction_info=own.get("info"),
-        **{name: own[name].to_series() for name in _SERIES if name in own},
+        **series,
         **{name: TypeAdapter(types[name]).validate_python(details[name]) for name in _IN_JSON if name in details},
     )
     if not _is_sound(db):
