@@ -37,7 +37,7 @@ with right, plain_errors(FEWER):
     view, tab = open_tab(TABS, state.current().itemsets, "view")
     with tab, plain_errors("That is after the cut. Raise the cut, or the threshold."):
         if view == "Table":
-            results.table_view(data, findings, findings.shown, "itemsets", probabilities)
+            results.table_view(data, findings, probabilities)
         elif view == "Summary":
             results.summary_view(data, findings)
         elif view == "Groups":

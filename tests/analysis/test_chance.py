@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import combinations
 from math import comb
 
@@ -7,7 +8,7 @@ from scipy import stats
 
 import ufim
 from tests.analysis.surveys import database, scores, survey
-from ufim.engine import tiers, trie
+from ufim.engine import tiers, trie, workers
 from ufim.samples import SAMPLES
 
 
@@ -83,7 +84,7 @@ def raises_an_alarm(db, **design):
         ({"certain": True, "rate": 0.03}, {}),
         ({"sites": 8}, {"within": "site"}),
         ({"sites": 4, "visits": 100}, {"within": "site", "cluster": "visit"}),
-        ({"visits": 10}, {"cluster": "visit"}),
+        ({"visits": 5}, {"cluster": "visit"}),
     ],
     ids=str,
 )
@@ -125,6 +126,18 @@ def test_the_sites_explain_one_pair_of_the_wildlife_sample_away():
     by_site = ufim.significance(db, overall, within="site")
     assert (overall["q_value"] < 1e-6).all() and (by_site["q_value"] <= 0.05).tolist() == [True, False]
     assert len(by_site.notes) == 1 and "the same site" in by_site.notes[0]
+
+
+@pytest.mark.parametrize("work", [ufim.significance, ufim.summarise, partial(ufim.compare, by="visit")])
+def test_raising_in_progress_cancels(work, monkeypatch):
+    def cancel(share, doing):
+        raise KeyboardInterrupt
+
+    db = survey(0, rate=0.7, certain=True)
+    found = ufim.mine(db, min_count=1)
+    monkeypatch.setattr(workers, "REPORT_SECONDS", 0)
+    with pytest.raises(KeyboardInterrupt):
+        work(db, found, progress=cancel)
 
 
 def test_what_cannot_be_tested_has_no_values():

@@ -114,6 +114,8 @@ def test_from_upload_to_download(visit, tmp_path):
 
     go_to(page, "Itemsets")
     fill(page, "Minimum count", 0.4)
+    assert {len(itemset) for itemset in itemsets_of(page)} == {2}
+    choose(page, "Filter by length", "Any length")
     expect(page.get_by_role("spinbutton", name="Share, %")).to_have_value("10")
     fill(page, "Constraint", "avg(mass) <= 220")
     question = {"min_count": 0.4, "constraints": [("avg", "mass", "<=", 220)], "attributes": {"mass": MASSES}}
@@ -193,7 +195,7 @@ def test_awkward_names_are_plain_text(visit):
         press(page, view, "tab")
         for name in ("<b>x</b>", "$a$", ":red[x]"):
             expect(page.locator(".stPlotlyChart:visible")).to_contain_text(name)
-    for view in ("Rules", "What the uncertainty is worth"):
+    for view in ("Summary", "Rules", "What the uncertainty is worth"):
         press(page, view, "tab")
         expect(page.locator(".ufim-error, .katex, [data-testid=stMain] img")).to_have_count(0)
 
@@ -219,6 +221,18 @@ def test_every_kind_of_question(visit):
     assert itemsets_of(page) == as_floats(oracle.mine(HEARD, top=2))
     choose(page, "Inspect an itemset", "owl")
     expect(page.locator(".ufim-warning")).to_contain_text("is not among the top 2")
+
+
+def test_sites_explain_a_pair_away_and_groups_stay_text(visit):
+    heard = [("<b>x</b>", "duck coot"), ("$a$", "jay owl"), ("$a$", "")] * 20
+    rows = [f"{n},{site},{name}" for n, (site, names) in enumerate(heard) for name in names.split() or ["wind"]]
+    page = upload(visit("data"), "sites.csv", "\n".join(["transaction,site,item", *rows]).encode())
+    expect(page.locator(".ufim-facts")).to_contain_text("60 transactions")
+    press(go_to(page, "Itemsets"), "Groups", "tab")
+    for text in ("<b>x</b>", "$a$", "▲ 100%"):
+        expect(page.locator(".stPlotlyChart:visible")).to_contain_text(text)
+    page.get_by_text("Only what beats chance").click()
+    assert set(itemsets_of(press(settle(page), "Table", "tab"))) == {frozenset(["jay", "owl"])}
 
 
 def test_a_limit_refuses_and_the_page_lives_on(visit):

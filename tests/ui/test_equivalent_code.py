@@ -157,4 +157,4 @@ def test_the_code_of_an_experiment_runs_it(page, files):
 
 def test_downloads_are_named_after_their_data_and_question(page, files):
     page("itemsets", SAMPLES["garage"].load(), min_count="30", maximal="true", **BRAKES)
-    assert files(".json")[0].name == "Mine_itemsets_min-count-30_maximal_holding-brake-pads_shortest-2.json"
+    assert files(".json")[0].name == "Mine_itemsets_min-count-30_maximal_holding-brake-pads.json"

@@ -18,6 +18,7 @@ from ufim.model.words import counted
 LONGEST_TESTED = 8
 COLUMNS = ("chance_support", "lift", "lift_low", "lift_high", "p_value", "q_value")
 
+_MANY_CLUSTERS = 30
 _OPENING = "Chance here means"
 
 
@@ -52,6 +53,8 @@ def significance(
         lift = tested.expected_support / chance
         error = np.sqrt(variance) / tested.expected_support
         reach = np.exp(interval_width(len(clusters.sizes) if clusters else len(db)) * error)
+    if clusters and len(clusters.sizes) < _MANY_CLUSTERS:
+        p_value = _for_few_clusters(p_value, len(clusters.sizes))
     hypotheses = _hypotheses(tested.lengths, _frequent_items(db, result, found))
     columns = np.full((len(COLUMNS), len(result)), np.nan)
     columns[:, is_tested] = chance, lift, lift / reach, lift * reach, p_value, q_values(p_value, hypotheses)
@@ -71,6 +74,13 @@ def directions(tested: Itemsets) -> Ints:
         p_values = np.nan_to_num(ndtr(np.log(tested["lift"]) / errors), nan=1)
     is_less = q_values(p_values) <= FALSE_DISCOVERY_RATE
     return np.where(tested["q_value"] <= FALSE_DISCOVERY_RATE, 1, -is_less.astype(np.int64))
+
+
+def _for_few_clusters(p_values: Floats, clusters: int) -> Floats:
+    """The design effect is then a rough estimate itself, which Student's t allows for."""
+    from scipy.special import ndtri, stdtr
+
+    return np.maximum(p_values, stdtr(clusters - 1, ndtri(p_values.clip(np.finfo(float).tiny))))
 
 
 def _frequent_items(db: Database, result: Itemsets, given: Given) -> int:

@@ -1,6 +1,7 @@
 """Itemsets' shares, group by group. docs/statistics.md gives the method."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -22,9 +23,14 @@ from ufim.model.words import counted
 class GroupShares(Itemsets):
     """A row for each itemset and group. The supports are those within the group."""
 
+    _ROW = "row"
+
     @property
     def support(self) -> Floats:
         return self.expected_support / self.extra["transactions"]
+
+    def _preview(self) -> dict[str, Any]:
+        return {"group": self["group"], "transactions": self["transactions"], "support": self.support, **self.extra}
 
 
 def compare(

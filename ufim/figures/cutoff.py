@@ -37,14 +37,13 @@ def cutoff_scatter(groups: Mapping[str, CutoffGroup], min_count: float, title: s
     inside = np.concatenate([(group[1] <= end) & (group[2] <= end) for group in groups.values()])
     axis = {"rangemode": "tozero"} if inside.all() else {"range": [0, end]}
     if not inside.all():
-        title += f"Zoomed in on {inside.sum():,} of {len(inside):,} points: double-click for all.<br>"
+        title = f"Zoomed in on {inside.sum():,} of {len(inside):,} points: double-click for all."
     return style.figure(
         points,
-        title=title + "Dashes: the threshold." * bool(min_count),
-        height=420,
-        margin={"t": 48},
+        title=title,
+        height=390,
         shapes=[style.threshold_at(min_count, axis) for axis in "xy"] if min_count else [],
         legend=style.LEGEND_BELOW,
-        xaxis={"title": "Expected support", **axis},
+        xaxis={"title": "Expected support" + " (dashes: the threshold)" * bool(min_count), **axis},
         yaxis={"title": "Count after the cut", **axis},
     )

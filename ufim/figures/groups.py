@@ -1,6 +1,6 @@
 """Itemsets' shares by group, from `ufim.compare`."""
 
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,15 +11,17 @@ from ufim.figures import style
 from ufim.model.arrays import Floats
 
 _MOST_ITEMSETS, _MOST_GROUPS, _MOST_BARS = 14, 14, 8
-_MOST_READ = 50_000
+_MOST_READ = 20_000
 _STRONGEST = 2  # the deepest colour is for a ratio of 2² or 2⁻²
 _ROW_PIXELS = 24
+_MOST_OF_IT = 0.6
 
 
 def group_grid(rows: GroupShares, every: GroupShares | None = None) -> go.Figure:
     """The first itemsets of `rows` in the largest groups. `every` has the cells that a filter took out of `rows`."""
-    every = rows if every is None else every
     itemsets = list(islice(dict.fromkeys(rows[:_MOST_READ]), _MOST_ITEMSETS))
+    every = rows if every is None else every
+    every = every.take(every.count_of(every.task.db.ids_of(chain(*itemsets))) == every.lengths)
     parts = [every.take(every.containing(names) & (every.lengths == len(names))) for names in itemsets]
     sizes = {group: size for part in parts for group, size in zip(part["group"], part["transactions"], strict=True)}
     largest = set(sorted(sizes, key=lambda group: -sizes[group])[:_MOST_GROUPS])
@@ -51,13 +53,14 @@ def group_grid(rows: GroupShares, every: GroupShares | None = None) -> go.Figure
     labels = go.Scatter(x=x, y=y, text=texts.ravel(), mode="text", hoverinfo="skip")
     which = "The first itemsets" if len(itemsets) == _MOST_ITEMSETS else "Each itemset"
     where = f"the {len(groups)} largest of {len(sizes):,} groups" if len(groups) < len(sizes) else "each group"
+    across = {**_named([style.plain(group, 16) for group in groups]), "tickangle": -30 * (len(groups) > 7)}
     ticks = {"showgrid": False, "showline": False, "fixedrange": True, "tickmode": "array"}
     return style.figure(
         [grid, labels],
         title=f"{which} in {where}. ▲ and ▼: above or below the other groups, by more than chance.",
         height=90 + max(_ROW_PIXELS * len(itemsets), 36 * min(len(itemsets), 8)),
         showlegend=False,
-        xaxis={**ticks, **_named([style.plain(group, 16) for group in groups]), "range": [-0.5, len(groups) - 0.5]},
+        xaxis={**ticks, **across, "range": [-0.5, len(groups) - 0.5]},
         yaxis={**ticks, **_named(list(map(_short, itemsets))), "range": [len(itemsets) - 0.5, -0.5]},
     )
 
@@ -73,11 +76,13 @@ def share_by_group(rows: GroupShares, column: str, height: int) -> go.Figure:
         hovertext=_hovers(top),
         hoverinfo="text",
     )
-    part = top.expected_support[0] / rows.expected_support.sum()
+    parts = np.sort(rows.expected_support)[::-1].cumsum() / rows.expected_support.sum()
+    count = int(np.argmax(parts >= _MOST_OF_IT)) + 1
+    source = style.plain(top["group"][0], 22) if count == 1 else f"{count:,} of {len(rows):,} groups"
     left_out = f" ({len(top)} of {len(rows):,})" * (len(top) < len(rows))
     return style.figure(
         [bars],
-        title=f"{part:.0%} of its support is from {style.plain(top['group'][0], 22)}.",
+        title=f"{parts[count - 1]:.0%} of its support is from {source}.",
         height=height,
         xaxis={"title": f"Share, by {style.plain(column, 20)}{left_out}", "tickformat": ".3~%", "rangemode": "tozero"},
         yaxis={**_named([style.plain(group, 14) for group in top["group"]]), "autorange": "reversed"},
@@ -125,6 +130,8 @@ def _marks(rows: GroupShares) -> np.ndarray:
 
 
 def _percent(share: float) -> str:
+    if 0 < share < 0.0001:
+        return "&lt;0.01%"
     return f"{share:.{0 if share >= 0.1 or not share else 1 if share >= 0.001 else 2}%}"
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
 from itertools import chain, pairwise
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -41,6 +41,8 @@ class Itemsets:
     `found[3]` is one itemset's names, and `found["lift"]` a column. A slice, a mask or an array of positions gives
     `Itemsets`.
     """
+
+    _ROW: ClassVar[str] = "itemset"
 
     task: Task
     offsets: Ints
@@ -228,7 +230,7 @@ class Itemsets:
 
     def __repr__(self) -> str:
         head = self.take(slice(_PREVIEW_ROWS))
-        columns = {"expected_support": head.expected_support, **head.extra}
+        columns = head._preview()
         widths = [max(12, len(name)) if self.extra else 12 for name in columns]
         lines = [
             [*map(_cell, values), str(list(names))] for *values, names in zip(*columns.values(), head, strict=True)
@@ -251,9 +253,12 @@ class Itemsets:
         text = "".join(f"<p>{escape(line)}</p>" for line in (self._caption(), *self.notes))
         return f"<div class='tex2jax_ignore mathjax_ignore'>{text}<table><tr>{header}</tr>{rows}</table></div>"
 
+    def _preview(self) -> dict[str, Any]:
+        return {"expected_support": self.expected_support, **self.extra}
+
     def _caption(self) -> str:
         shown = f"; the first {_PREVIEW_ROWS}:" if len(self) > _PREVIEW_ROWS else ""
-        return f"{counted(len(self), 'itemset')} by {self.algorithm}{' (approximate)' * self.approximate}{shown}"
+        return f"{counted(len(self), self._ROW)} by {self.algorithm}{' (approximate)' * self.approximate}{shown}"
 
     def _columns(self, probabilities: bool) -> dict[str, Any]:
         columns = {"support": self.support, "expected_support": self.expected_support, "length": self.lengths}

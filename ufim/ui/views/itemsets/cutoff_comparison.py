@@ -61,9 +61,10 @@ def cutoff_view(choices: ItemsetsChoices, keywords: dict[str, Any], found: Items
         title = f"At most {_MOST_SHOWN} of each kind. " * cropped
         chart(cutoff_scatter(groups, found.task.min_count, title), "cut-scatter")
     with tables:
+        room = 240 if sum(bool(len(passing[name])) for name in _MEANINGS) == 1 else 150
         for name, meaning in _MEANINGS.items():
             section(meaning)
-            _table(*groups[name])
+            _table(*groups[name], room)
         if len(passing["Weak"]):
             say(_WEAK, "quiet")
 
@@ -74,7 +75,7 @@ def _sample(group: CutoffGroup, rows: Ints, spread: bool) -> CutoffGroup:
     return group[0].take(rows), group[1][rows], group[2][rows]
 
 
-def _table(itemsets: Itemsets, expected: Floats, counts: Floats) -> None:
+def _table(itemsets: Itemsets, expected: Floats, counts: Floats, room: int) -> None:
     if not len(itemsets):
         say("None at this cut.", "quiet")
         return
@@ -82,6 +83,6 @@ def _table(itemsets: Itemsets, expected: Floats, counts: Floats) -> None:
     st.dataframe(
         {"Itemset": [list(names) for names in itemsets], "Expected": expected.round(3), "After the cut": counts},
         column_config={"Itemset": column},
-        height=min(150, height * len(itemsets) + 38),
+        height=min(room, height * len(itemsets) + 38),
         row_height=height,
     )

@@ -27,7 +27,9 @@ class Filter:
 
 
 def filter_controls(data: Dataset, found: Itemsets) -> Filter:
-    """Two controls for a horizontal container. Single items start hidden, unless there is nothing else."""
+    """Two controls for a horizontal container. Single items start hidden where they come only as subsets of others."""
+    query = found.task.query
+    hides_singles = found.lengths.max(initial=0) > 1 and not query.top and not query.maximal
     holding = item_picker(
         "Filter by item",
         data.db,
@@ -42,6 +44,6 @@ def filter_controls(data: Dataset, found: Itemsets) -> Filter:
         format_func=lambda length: "Any length" if length == 1 else f"{length} or more items",
         label_visibility="collapsed",
         width=150,
-        **bind(data.choices.itemsets, "shortest", 2 if found.lengths.max(initial=0) > 1 else 1),
+        **bind(data.choices.itemsets, "shortest", 2 if hides_singles else 1),
     )
     return Filter(tuple(holding), shortest)

@@ -113,15 +113,19 @@ def probability_toggle(data: Dataset, toolbar: Any) -> bool:
     return bool(toolbar.toggle("Probability columns", **bind(data.choices.itemsets, "probability_columns")))
 
 
-def table_view(data: Dataset, findings: Findings, rows: Itemsets, key: str, probabilities: bool = False) -> None:
+def table_view(data: Dataset, findings: Findings, probabilities: bool) -> None:
     """The table, beside the inspector."""
     table, side = st.columns([2.05, 1])
-    is_sorted = rows is not findings.shown or bool(findings.flags.get("highest"))
+    look: dict[str, Any] = {"height": 460, "widest": 315, "is_sorted": bool(findings.flags.get("highest"))}
     with table:
-        picked = result_table(rows, key, probabilities=probabilities, height=420, widest=340, is_sorted=is_sorted)
+        picked = result_table(findings.shown, "itemsets", probabilities=probabilities, **look)
     with side:
-        design = findings.design if findings.is_tested else None
-        inspector(findings.tested, picked, data.choices.itemsets, key, design, first=rows)
+        _inspector(data, findings, picked, "itemsets")
+
+
+def _inspector(data: Dataset, findings: Findings, picked: tuple[str, ...] | None, key: str) -> None:
+    design = findings.design if findings.is_tested else None
+    inspector(findings.tested, picked, data.choices.itemsets, key, design, first=findings.shown)
 
 
 def summary_view(data: Dataset, findings: Findings) -> None:
@@ -131,16 +135,13 @@ def summary_view(data: Dataset, findings: Findings) -> None:
     shown = findings.shown
     summary = run_job("summary", (shown, size), lambda progress: summarise(data.db, shown, size, progress=progress))
     with row:
-        say(
-            f"{counted(len(summary), 'itemset')} of {len(shown):,} that together explain most, and speak of "
-            f"{counted(len(set(summary.item_ids)), 'item')}. Each adds most to those above it.",
-            "quiet",
-        )
+        items = counted(len(set(summary.item_ids)), "item")
+        say(f"These {len(summary):,} together explain most, and speak of {items}.", "quiet")
     flags = findings.flags | {"k": size, "highest": None}
     show_equivalent(row, data, flags, "summarise")
     result_downloads(row, data, summary, flags, "summarise")
-    if len(summary):
-        table_view(data, findings, summary, "summary")
+    if picked := result_table(summary, "summary", height=440, widest=660, is_sorted=True):
+        _inspector(data, findings, picked, "summary")
 
 
 def figure_view(name: str, findings: Findings) -> None:
