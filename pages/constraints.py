@@ -68,7 +68,7 @@ else:
     show_equivalent(header_bar, data, task.query.keywords())
     remarks = removals(task)
     controls, body = st.columns([1, 3], gap="medium")
-    with controls:
+    with controls.container(key="builder"):
         builder(data, task, remarks)
         for erratum in errata(data):
             say(erratum, "quiet")

@@ -11,7 +11,7 @@ from ufim.analysis.pruning import StrategyRun, Visit, VisitStatus
 from ufim.figures import style
 from ufim.figures.lattice import Mark, Node, lattice
 from ufim.model.arrays import Floats, Mask
-from ufim.model.constraints import Constraint
+from ufim.model.constraints import Constraint, Count
 from ufim.model.itemsets import Itemsets
 from ufim.model.task import Task
 from ufim.model.words import counted, number
@@ -54,8 +54,10 @@ def order_figure(task: Task, constraint: Constraint, *, height: int = 230) -> go
             "showgrid": False,
             **(ticks if named else {"showticklabels": False}),
         },
-        yaxis=_value_axis(constraint.attribute, values, constraint.bound),
-        shapes=[style.threshold_at(constraint.bound, "y")],
+        yaxis={"tickvals": [0, 1], "ticktext": ["no", "yes"], "title": {"text": "meets it"}}
+        if isinstance(constraint, Count)
+        else _value_axis(constraint.attribute, values, constraint.bound),
+        shapes=[] if isinstance(constraint, Count) else [style.threshold_at(constraint.bound, "y")],
     )
 
 

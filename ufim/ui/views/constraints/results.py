@@ -55,7 +55,7 @@ def results_view(data: Dataset, task: Task) -> None:
     with tab:
         if part == "Itemsets":
             height = 216 if task.parts else 430
-            itemsets, items = st.columns([1.5, 1])
+            itemsets, items = st.columns([1.7, 1])
             with itemsets:
                 picked = result_table(found, "constraints", height=height, widest=300) if len(found) else None
                 show_notes(found)
@@ -134,13 +134,14 @@ def _item_table(found: Itemsets, picked: Sequence[str] | None, height: int) -> N
     """The frequent items, or those of the selected itemset, with the attributes that the constraint names first."""
     task, db = found.task, found.task.db
     ids = np.array(db.ids_of(picked)) if picked else np.flatnonzero(db.item_supports >= task.least_support)
-    ids = ids[np.argsort(-db.item_supports[ids], kind="stable")]
+    uses = np.bincount(found.item_ids, minlength=len(db.items))
+    ids = ids[np.lexsort((-db.item_supports[ids], -uses[ids]))]
     names = sorted(db.attributes, key=lambda name: name not in str(task.where))
     # Columns go by place, as an attribute may have any name.
     columns = {
         "Item": pl.Series(db.names_of(ids), dtype=pl.String),
         **{str(at): _as_shown(db.attributes[name]).gather(ids) for at, name in enumerate(names)},
-        "In itemsets": np.bincount(found.item_ids, minlength=len(db.items))[ids],
+        "In itemsets": uses[ids],
     }
     headings = {str(at): st.column_config.Column(name) for at, name in enumerate(names)}
     height_or_less: Any = height if 30 * len(ids) + 36 > height else "content"
