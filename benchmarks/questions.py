@@ -1,6 +1,7 @@
 """What each kind of question costs, beside plain mining of the same data: `python benchmarks/questions.py [FOLDER]`."""
 
 import sys
+import time
 from dataclasses import replace
 from pathlib import Path
 from statistics import geometric_mean
@@ -62,12 +63,26 @@ def keeping(share: float, template: str, falls: bool, found: Itemsets) -> tuple[
     return max(tries, key=lambda each: each[0])[1:]
 
 
+def formula_speed_ups(found: Itemsets) -> dict[str, float]:
+    """In processor time, with plain mining and the formula taking turns."""
+    measured = {}
+    for name, (template, falls) in FORMULAS.items():
+        for kept in (0.04, 0.9):
+            (db, where), seconds = keeping(kept, template, falls, found), np.empty((5, 2))
+            for turn, side in np.ndindex(seconds.shape):
+                start = time.process_time()
+                ufim.mine(db, min_support=found.task.query.min_support, where=where if side else None)
+                seconds[turn, side] = time.process_time() - start
+            measured[f"{name}, keeping {kept:.0%}, speed-up"] = seconds[:, 0].min() / seconds[:, 1].min()
+    return measured
+
+
 def ratios(workload: Workload) -> dict[str, float]:
     db, threshold = with_values(workload.db, 0), {"min_support": workload.min_support}
     plain, found = timed(ufim.mine, db, rounds=5, **threshold)
 
-    def cost(data: Database = db, **more: object) -> float:
-        return timed(ufim.mine, data, rounds=5, **threshold, **more)[0] / plain
+    def cost(**more: object) -> float:
+        return timed(ufim.mine, db, rounds=5, **threshold, **more)[0] / plain
 
     measured = {"plain mining, ms": plain * 1000, "min_probability=0.9, cost": cost(min_probability=0.9)}
     measured["maximal, cost"] = cost(maximal=True)
@@ -76,10 +91,7 @@ def ratios(workload: Workload) -> dict[str, float]:
         for kept in (0.04, 0.9):
             bound = np.quantile(aggregates, kept if operator == "<" else 1 - kept)
             measured[f"{name}, keeping {kept:.0%}, speed-up"] = 1 / cost(where=f"{aggregate}(v) {operator} {bound}")
-    for name, (template, falls) in FORMULAS.items():
-        for kept in (0.04, 0.9):
-            described, where = keeping(kept, template, falls, found)
-            measured[f"{name}, keeping {kept:.0%}, speed-up"] = 1 / cost(described, where=where)
+    measured |= formula_speed_ups(found)
     for top in (100, 10_000, 100_000):
         seconds, best = timed(ufim.mine, db, top=top)
         measured[f"top={top:,}, cost"] = seconds / timed(ufim.mine, db, min_count=best.expected_support[-1])[0]

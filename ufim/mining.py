@@ -84,7 +84,30 @@ def answer(task: Task, algorithm: str = "auto", progress: Progress = silent) -> 
         from ufim.textbook import run
 
         found = run(algorithm, task, progress)
+        found = found if found.task is task else _within_conditions(found, task, progress)
     return annotated(replace(found, measure=_measure))
+
+
+def _within_conditions(maximal: Itemsets, task: Task, progress: Progress) -> Itemsets:
+    """The answer to a task, from the maximal itemsets that were found without its conditions."""
+    from ufim.engine import in_order, supports
+
+    valid = maximal_valid_subsets(replace(maximal, task=task), task.query.limit, progress)
+    valid = in_order(replace(valid, expected_support=supports(task.db, valid, progress)), progress)
+    note = f"{maximal.algorithm} takes no conditions, so the engine applied them to its itemsets afterwards."
+    return replace(
+        valid, algorithm=maximal.algorithm, approximate=maximal.approximate, work=maximal.work, notes=(note,)
+    )
+
+
+def maximal_valid_subsets(itemsets: Itemsets, limit: int, progress: Progress) -> Itemsets:
+    """These are the maximal itemsets of a database that has the given ones as its transactions."""
+    from ufim.engine import search
+
+    task, certain = itemsets.task, np.ones(len(itemsets.item_ids))
+    db = Database(itemsets.items, itemsets.offsets, itemsets.item_ids, certain, task.db.attributes)
+    query = replace(task.query, min_support=None, min_count=1, min_probability=None, limit=limit)
+    return replace(search(Task(db, query), progress), task=task)
 
 
 def annotated(found: Itemsets) -> Itemsets:

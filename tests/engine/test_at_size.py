@@ -244,3 +244,25 @@ def test_the_mean_alone_decides_only_what_it_can(count, tau):
         chance = (mean - certain) / others
         possible = (chance >= 0) & (chance <= 1)
         assert holds(binom.sf(count - 1 - certain, others, chance)[possible], tau).all()
+
+
+FORMULAS = [
+    "any(v > 12) or all(v < 0)",
+    "count(v > 8) >= 2 or (range(v) < 4 and not sum(v) == 10)",
+    "distinct(v) >= 4 and range(v) > 15",
+    "(avg(v) > 11 or distinct(v) == 1) and (min(v) != 14 or none(item < '005'))",
+]
+
+
+@pytest.mark.parametrize("where", FORMULAS)
+@pytest.mark.parametrize("shape", ["sparse", "dense", "certain and wide"])
+def test_a_formula_keeps_what_filtering_would(shape, where):
+    db, _, min_count = made(shape)
+    for threshold in ({"min_count": min_count, "min_probability": 0.7}, {"min_count": min_count}):
+        found, frequent = ufim.mine(db, where=where, **threshold), ufim.mine(db, **threshold)
+        valid = frequent.take(found.task.valid(frequent.offsets, frequent.item_ids))
+        assert list(found) == list(valid)
+        maximal = ufim.mine(db, where=where, maximal=True, **threshold)
+        assert list(maximal) == list(valid.take(maximal_among(valid, silent)))
+    if len(valid):
+        assert list(ufim.mine(db, where=where, top=len(valid[:900]))) == list(valid[:900])

@@ -24,9 +24,11 @@ def test_any_formula_under_every_algorithm(data, rows, attributes, formulas, exc
 
 @pytest.mark.parametrize("algorithm", ["pmfim", "todis-max"])
 @settings(max_examples=30)
-@given(strategies.transactions, strategies.exclusive_groups)
-def test_maximal_itemsets_of_exclusive_items(algorithm, rows, exclusive):
+@given(strategies.transactions, strategies.attributes, st.just([]) | strategies.formulas, strategies.exclusive_groups)
+def test_the_miners_of_maximal_itemsets(algorithm, rows, attributes, formulas, exclusive):
+    rows = [*rows, dict.fromkeys(strategies.ITEMS, 0.5)]
     question = {"min_count": 1, "min_probability": 0.1, "maximal": True, "exclusive": exclusive}
+    question |= {"attributes": attributes, "constraints": formulas}
     check_against_oracle(strategies.within_groups(rows, exclusive), algorithm=algorithm, **question)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -55,6 +55,9 @@ class Query:
     def restricts(self) -> bool:
         """Whether any condition on validity is set."""
         return bool(self.where or self.include or self.exclude or self.min_len > 1 or self.max_len)
+
+    def unrestricted(self) -> Self:
+        return replace(self, where=None, include=(), exclude=(), min_len=1, max_len=None)
 
     def keywords(self) -> dict[str, Any]:
         """The keywords that differ from their defaults."""

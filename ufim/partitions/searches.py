@@ -11,11 +11,10 @@ from typing import Any
 import numpy as np
 
 from ufim import engine
+from ufim.mining import maximal_valid_subsets
 from ufim.model.arrays import Ids, Ints, offsets_of, row_of_cell, spanned
-from ufim.model.database import Database
 from ufim.model.errors import TooManyItemsets
 from ufim.model.itemsets import Itemsets
-from ufim.model.progress import Progress
 from ufim.model.query import DEFAULT_LIMIT, Query
 from ufim.model.task import Task
 from ufim.model.tolerances import support_rank
@@ -55,21 +54,13 @@ def _maximal(data: ShardedDatabase, candidates: Itemsets) -> Itemsets:
     """Every frequent itemset lies within a candidate. Infrequent candidates give way to subsets until none is left."""
     frequent = candidates[:0]
     while True:
-        pool = _maximal_valid_subsets(_united(frequent, candidates), data.progress)
+        pool = maximal_valid_subsets(_united(frequent, candidates), _most_candidates(data.task.query), data.progress)
         counted = _counted(data, pool.take(pool.positions_in(frequent) < 0))
         passed = data.are_frequent(counted)
         frequent = _united(frequent, counted.take(passed))
         if passed.all():
             return engine.in_order(frequent.take(frequent.positions_in(pool) >= 0), data.progress)
         candidates = _shrunk(data, counted.take(~passed))
-
-
-def _maximal_valid_subsets(itemsets: Itemsets, progress: Progress) -> Itemsets:
-    """These are the maximal itemsets of a database that has the given ones as its transactions."""
-    task, certain = itemsets.task, np.ones(len(itemsets.item_ids))
-    db = Database(itemsets.items, itemsets.offsets, itemsets.item_ids, certain, task.db.attributes)
-    query = _wider(task.query, min_support=None, min_count=1, min_probability=None)
-    return replace(engine.search(Task(db, query), progress), task=task)
 
 
 def _shrunk(data: ShardedDatabase, infrequent: Itemsets) -> Itemsets:

@@ -16,14 +16,19 @@ from ufim.model.progress import Progress, silent
 from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.textbook.drain import drain
-from ufim.textbook.refusals import refuse_long_transaction
+from ufim.textbook.refusals import most_listed, refuse_long_transaction
 from ufim.textbook.registry import choose_algorithm
 from ufim.textbook.steps import Steps
 
 
 def run(name: str, task: Task, progress: Progress = silent) -> Itemsets:
-    """Run a published algorithm to its end. The result's `work` counts what it did."""
+    """Run a published algorithm to its end. The result's `work` counts what it did.
+
+    One that finds only maximal itemsets knows no conditions. Its result is that of the task without them.
+    """
     algorithm = choose_algorithm(name, task)
+    if algorithm.only_maximal and task.query.restricts:
+        task = Task(task.db, replace(task.query.unrestricted(), limit=most_listed(task)))
     if algorithm.lists_all_frequent:
         refuse_long_transaction(task)
     found = drain(algorithm.steps(task), task, progress)

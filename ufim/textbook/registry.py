@@ -75,7 +75,6 @@ class Algorithm:
             "needs min_probability": takes_probability and not asked_probability,
             "needs a constraint in where": self.family is Family.CONSTRAINED and not task.parts,
             "needs maximal": self.only_maximal and not query.maximal,
-            "does not take where, include, exclude or length limits": self.only_maximal and query.restricts,
         }
         return next((objection for objection, holds in objections.items() if holds), None)
 
