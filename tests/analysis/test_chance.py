@@ -43,7 +43,9 @@ def by_the_formulas(chances, itemset, strata, clusters):
 
 @pytest.mark.parametrize("clustered", [False, True])
 @pytest.mark.parametrize("interpreted", [False, True])
-def test_the_figures_follow_the_formulas(clustered, interpreted, monkeypatch):
+@pytest.mark.parametrize("dense_share", [0, 1])
+def test_the_figures_follow_the_formulas(clustered, interpreted, dense_share, monkeypatch):
+    monkeypatch.setattr(trie, "_DENSE_SHARE", dense_share)
     monkeypatch.setattr(trie, "_MAX_NODES", 20)
     rng = np.random.default_rng(0)
     strata, clusters = np.r_[0, 1, 1, rng.integers(2, 5, 157)], np.arange(160) // 4

@@ -3,11 +3,13 @@ import pytest
 
 import ufim
 from tests.analysis.surveys import database, scores
-from ufim.engine import cover, tiers
+from ufim.engine import cover, tiers, trie
 
 
 @pytest.mark.parametrize("interpreted", [False, True])
-def test_lazy_choices_are_the_greedy_ones(interpreted, monkeypatch):
+@pytest.mark.parametrize("dense_share", [0, 1])
+def test_lazy_choices_are_the_greedy_ones(interpreted, dense_share, monkeypatch):
+    monkeypatch.setattr(trie, "_DENSE_SHARE", dense_share)
     monkeypatch.setattr(cover, "_FIRST_BATCH", 2)
     rng = np.random.default_rng(0)
     chances = scores(rng, rng.random((60, 7)) < rng.random((60, 1))) ** 0.2

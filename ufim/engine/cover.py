@@ -4,8 +4,8 @@ import numpy as np
 
 from ufim.engine import tiers
 from ufim.engine.groups import size_of
-from ufim.engine.jit import entry, unsigned
-from ufim.engine.trie import Chunk, Rows, Trie, for_chunks, walk
+from ufim.engine.jit import entry, signed, unsigned
+from ufim.engine.trie import LANES, Chunk, Lanes, Rows, Trie, fill_lanes, for_chunks, lanes_for, scatter, walk
 from ufim.engine.workers import WorkerPool
 from ufim.model.arrays import Floats, Ints, row_of_cell
 from ufim.model.database import Database
@@ -35,7 +35,10 @@ def greedy_cover(db: Database, found: Itemsets, most: int, progress: Progress) -
             def work(chunk: Chunk) -> None:
                 by_node, sums = np.zeros((2, len(chunk.trie.items)))
                 by_node[chunk.nodes] = factors[some[chunk.positions]]
-                _add_gains(chunk.trie, rows, weights, cover, by_node, np.zeros(len(db.items)), sums, pool.stop)
+                if db.weights is None and (lanes := lanes_for(chunk.trie, rows)):
+                    _add_dense_gains(chunk.trie, rows, lanes, cover, by_node, sums, pool.stop)
+                else:
+                    _add_gains(chunk.trie, rows, weights, cover, by_node, np.zeros(len(db.items)), sums, pool.stop)
                 gains[some[chunk.positions]] = sums[chunk.nodes]
 
             for_chunks(pool, db, found.take(some), work, lambda: (len(chosen) / most, "Summarising"))
@@ -79,3 +82,25 @@ def _add_gains(
                 gain += max(0.0, offered - by_item[unsigned(trie.items[above])])
                 above = unsigned(trie.parents[above])
             gains[node] += gain * weights[row]
+
+
+@entry
+def _add_dense_gains(
+    trie: Trie, rows: Rows, lanes: Lanes, cover: Floats, factors: Floats, gains: Floats, stop: Ints
+) -> None:
+    for first in range(0, len(rows.order), LANES):
+        if stop[0]:
+            return
+        some = rows.order[first : first + LANES]
+        fill_lanes(trie, rows, some, lanes)
+        scatter(rows, some, cover, 1.0, lanes.present)
+        for node in range(1, len(factors)):
+            chances, factor, above, gain = lanes.chances[node], factors[node], signed(node), 0.0
+            while above and factor:
+                covered = lanes.present[trie.items[above]]
+                for lane in range(unsigned(len(chances))):
+                    excess = chances[lane] * factor - covered[lane]
+                    gain += excess + abs(excess)
+                above = signed(trie.parents[above])
+            gains[node] += gain / 2
+        scatter(rows, some, cover, 0.0, lanes.present)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ufim.engine import tiers
-from ufim.engine.jit import entry, unsigned
-from ufim.engine.trie import Chunk, Rows, Trie, for_chunks, walk
+from ufim.engine.jit import entry, inlined, unsigned
+from ufim.engine.trie import LANES, Chunk, Lanes, Rows, Trie, fill_lanes, for_chunks, lanes_for, walk
 from ufim.engine.workers import WorkerPool
 from ufim.model.arrays import Floats, Ids, Ints, Mask
 from ufim.model.database import Database
@@ -73,7 +73,11 @@ def size_of(db: Database, found: Itemsets) -> int:
 def power_sums(trie: Trie, rows: Rows, powers: int, stop: Ints) -> Floats:
     """By node, power and group: the sums of the chances and, if `powers` is 3, of their squares and cubes."""
     sums = np.zeros((len(trie.items), powers, len(rows.bounds) - 1))
-    _add_powers(trie, rows, np.zeros((len(trie.items), 3)), np.empty(len(trie.items) + 1, np.int32), sums, stop)
+    running = np.zeros((len(trie.items), 3))
+    if lanes := lanes_for(trie, rows):
+        _add_dense_powers(trie, rows, lanes, running, sums, stop)
+    else:
+        _add_powers(trie, rows, running, np.empty(len(trie.items) + 1, np.int32), sums, stop)
     return sums
 
 
@@ -93,9 +97,35 @@ def _add_powers(trie: Trie, rows: Rows, running: Floats, touched: Ids, sums: Flo
                 running[node, 1] += chance * chance
                 running[node, 2] += chance * chance * chance
         for each in touched[:seen]:
-            for power in range(sums.shape[1]):
-                sums[each, power, group] = running[each, power]
-            running[each, 0] = running[each, 1] = running[each, 2] = 0.0
+            _flush(running, each, sums, group)
+
+
+@entry
+def _add_dense_powers(trie: Trie, rows: Rows, lanes: Lanes, running: Floats, sums: Floats, stop: Ints) -> None:
+    for group in range(len(rows.bounds) - 1):
+        members = rows.order[rows.bounds[group] : rows.bounds[group + 1]]
+        for first in range(0, len(members), LANES):
+            if stop[0]:
+                return
+            fill_lanes(trie, rows, members[first : first + LANES], lanes)
+            for node in range(1, len(running)):
+                chances, total, squares, cubes = lanes.chances[node], 0.0, 0.0, 0.0
+                for lane in range(unsigned(len(chances))):
+                    total += chances[lane]
+                    squares += chances[lane] * chances[lane]
+                    cubes += chances[lane] * chances[lane] * chances[lane]
+                running[node, 0] += total
+                running[node, 1] += squares
+                running[node, 2] += cubes
+        for node in range(len(running)):
+            _flush(running, node, sums, group)
+
+
+@inlined
+def _flush(running: Floats, node: int, sums: Floats, group: int) -> None:
+    for power in range(sums.shape[1]):
+        sums[node, power, group] = running[node, power]
+    running[node, 0] = running[node, 1] = running[node, 2] = 0.0
 
 
 @entry

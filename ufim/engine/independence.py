@@ -12,7 +12,7 @@ import numpy as np
 from ufim.engine import tiers
 from ufim.engine.groups import power_sums, size_of
 from ufim.engine.jit import entry, unsigned
-from ufim.engine.trie import Chunk, Rows, Trie, for_chunks, walk
+from ufim.engine.trie import LANES, Chunk, Lanes, Rows, Trie, fill_lanes, for_chunks, lanes_for, walk
 from ufim.engine.workers import WorkerPool
 from ufim.model.arrays import Floats, Ids, Ints, offsets_of
 from ufim.model.database import Database
@@ -102,11 +102,15 @@ def _test_chunk(chunk: Chunk, counts: Ints, rows: Rows, blocks: tuple[Rows, _Clu
 
 def _cross_sums(trie: Trie, rows: Rows, moments: Floats, splits: Ids, stop: Ints) -> Floats:
     """For each split, Σxw and Σw²."""
-    order = np.argsort(splits[:, 0], kind="stable")
-    bounds = offsets_of(np.bincount(splits[:, 0], minlength=len(trie.items)))
-    ordered, answers = np.zeros((2, len(splits))), np.empty((2, len(splits)))
-    _add_cross_sums(trie, rows, moments, splits[order], bounds, ordered, stop)
-    answers[:, order] = ordered
+    xw, ww = answers = np.zeros((2, len(splits)))
+    if lanes := lanes_for(trie, rows):
+        _add_dense_xw(trie, rows, lanes, moments, splits, xw, stop)
+    else:
+        order, ordered = np.argsort(splits[:, 0], kind="stable"), np.zeros(len(splits))
+        bounds = offsets_of(np.bincount(splits[:, 0], minlength=len(trie.items)))
+        _add_xw(trie, rows, moments, splits[order], bounds, ordered, stop)
+        xw[order] = ordered
+    _sum_ww(moments, rows.sizes, splits, ww)
     return answers
 
 
@@ -140,10 +144,8 @@ def _split_moments(moments: Floats, weights: Floats, splits: Ids, answers: Float
 
 
 @entry
-def _add_cross_sums(
-    trie: Trie, rows: Rows, moments: Floats, splits: Ids, bounds: Ints, answers: Floats, stop: Ints
-) -> None:
-    """Add each split's Σxw and Σw² to `answers`. A node's splits run from `bounds[node]` to `bounds[node + 1]`."""
+def _add_xw(trie: Trie, rows: Rows, moments: Floats, splits: Ids, bounds: Ints, answers: Floats, stop: Ints) -> None:
+    """Add each split's Σxw to `answers`. A node's splits run from `bounds[node]` to `bounds[node + 1]`."""
     for stratum in range(len(rows.bounds) - 1):
         for row in rows.order[rows.bounds[stratum] : rows.bounds[stratum + 1]]:
             if stop[0]:
@@ -153,14 +155,35 @@ def _add_cross_sums(
                 for at in range(unsigned(bounds[node]), unsigned(bounds[node + 1])):
                     left, right = unsigned(splits[at, 1]), unsigned(splits[at, 2])
                     a, b = moments[left, 0, stratum], moments[right, 0, stratum]
-                    answers[0, at] += trie.chances[node] * (a * trie.chances[right] + b * trie.chances[left] - a * b)
-    for split in range(len(splits)):
-        x, y, z = moments[splits[split, 0]], moments[splits[split, 1]], moments[splits[split, 2]]
-        total = 0.0
-        for each in range(unsigned(moments.shape[2])):
-            a, b, size = y[0, each], z[0, each], rows.bounds[1:][each] - rows.bounds[each]
-            total += a * a * z[1, each] + b * b * y[1, each] + size * a * b * (2 * x[0, each] - a * b)
-        answers[1, split] = total
+                    answers[at] += trie.chances[node] * (a * trie.chances[right] + b * trie.chances[left] - a * b)
+
+
+@entry
+def _add_dense_xw(
+    trie: Trie, rows: Rows, lanes: Lanes, moments: Floats, splits: Ids, answers: Floats, stop: Ints
+) -> None:
+    for stratum in range(len(rows.bounds) - 1):
+        members = rows.order[rows.bounds[stratum] : rows.bounds[stratum + 1]]
+        for first in range(0, len(members), LANES):
+            if stop[0]:
+                return
+            fill_lanes(trie, rows, members[first : first + LANES], lanes)
+            for at in range(len(splits)):
+                y, z, total = lanes.chances[splits[at, 1]], lanes.chances[splits[at, 2]], 0.0
+                a, b = moments[splits[at, 1], 0, stratum], moments[splits[at, 2], 0, stratum]
+                for lane in range(unsigned(len(y))):
+                    total += y[lane] * z[lane] * (a * z[lane] + b * y[lane] - a * b)
+                answers[at] += total
+
+
+@entry
+def _sum_ww(moments: Floats, sizes: Floats, splits: Ids, answers: Floats) -> None:
+    for at in range(len(splits)):
+        x, y, z, total = moments[splits[at, 0]], moments[splits[at, 1]], moments[splits[at, 2]], 0.0
+        for each in range(unsigned(len(sizes))):
+            a, b = y[0, each], z[0, each]
+            total += a * a * z[1, each] + b * b * y[1, each] + sizes[each] * a * b * (2 * x[0, each] - a * b)
+        answers[at] = total
 
 
 @entry

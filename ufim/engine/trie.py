@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ufim.engine.jit import entry, inlined, signed, unsigned
+from ufim.engine.jit import entry, inlined, kernel, signed, unsigned
 from ufim.engine.workers import WorkerPool
 from ufim.model.arrays import Floats, Ids, Ints, offsets_of, row_of_cell, take_rows
 from ufim.model.database import Database
@@ -16,6 +16,11 @@ _NUMBERS_IN_A_CHUNK = 1 << 22
 _MAX_NODES = 1 << 16
 _MAX_SPLITS = 1 << 18
 _SORTED_LEVELS = 6
+_DENSE_SHARE = 0.15
+_SAMPLED_ROWS = 32
+
+LANES = 32
+"""How many transactions a dense pass takes at a time."""
 
 
 class Rows(NamedTuple):
@@ -69,6 +74,15 @@ class Chunk(NamedTuple):
     """If asked for, a row for each way to part one in two, itemset by itemset: the nodes of the whole and the parts."""
 
 
+class Lanes(NamedTuple):
+    """Room for a dense pass, which multiplies every node out for `LANES` transactions at once."""
+
+    chances: Floats
+    """By node and lane."""
+    present: Floats
+    """By item and lane. All zero between uses."""
+
+
 class _Builder(NamedTuple):
     slots: Ids
     """A hash table of nodes by parent and item. 0 is empty."""
@@ -113,6 +127,15 @@ def for_chunks(
 
     cuts = np.linspace(0, len(found), 1 + min(4 * pool.size, 1 + len(found) // 1000)).astype(int).tolist()
     pool.map(run, pairwise(cuts), (lambda: (float(done.mean()), doing)) if isinstance(doing, str) else doing)
+
+
+def lanes_for(trie: Trie, rows: Rows) -> Lanes | None:
+    """None where walking is faster: if transactions hold few of the nodes, or groups leave most lanes empty."""
+    sample = np.ascontiguousarray(rows.order[:: 1 + len(rows.order) // _SAMPLED_ROWS])
+    is_dense = _count_hits(trie, rows, sample) > _DENSE_SHARE * len(sample) * len(trie.items)
+    if not is_dense or 2 * len(rows.order) < LANES * len(rows.sizes):
+        return None
+    return Lanes(np.ones((len(trie.items), LANES)), np.zeros((len(trie.present), LANES)))
 
 
 def _similar_together(db: Database, found: Itemsets) -> tuple[Ints, Ints, Ids]:
@@ -213,3 +236,30 @@ def walk(trie: Trie, rows: Rows, row: int) -> int:
     for cell in range(rows.offsets[row], rows.offsets[row + 1]):
         present[rows.item_ids[cell]] = 0.0
     return count
+
+
+@entry
+def _count_hits(trie: Trie, rows: Rows, sample: Ints) -> int:
+    hits = 0
+    for row in sample:
+        hits += walk(trie, rows, row)
+    return hits
+
+
+@kernel
+def fill_lanes(trie: Trie, rows: Rows, some: Ints, lanes: Lanes) -> None:
+    """Give `lanes.chances` those of up to `LANES` transactions. Lanes that are left over get zeros."""
+    scatter(rows, some, rows.probabilities, 1.0, lanes.present)
+    for node in range(1, len(trie.items)):
+        own, above, last = lanes.chances[node], lanes.chances[trie.parents[node]], lanes.present[trie.items[node]]
+        for lane in range(unsigned(len(own))):
+            own[lane] = above[lane] * last[lane]
+    scatter(rows, some, rows.probabilities, 0.0, lanes.present)
+
+
+@inlined
+def scatter(rows: Rows, some: Ints, values: Floats, factor: float, by_item: Floats) -> None:
+    """Write the `values` of these transactions' cells, times a factor, by item and lane."""
+    for lane in range(len(some)):
+        for cell in range(rows.offsets[some[lane]], rows.offsets[some[lane] + 1]):
+            by_item[rows.item_ids[cell], lane] = values[cell] * factor
