@@ -13,7 +13,7 @@ from ufim.ui.widgets.threshold import reset_button
 
 EXAMPLES = ["li-figure-3", "li-figure-1", "garage", "wildlife"]
 VIEWS = {
-    "Lesson": (lesson_view, "PMFIM, step by step."),
+    "Lesson": (lesson_view, "a support distribution, or a search for maximal itemsets, step by step."),
     "Distribution": (distribution_view, "how likely each support of one itemset is."),
     "Browse": (browser_view, "the maximal itemsets of data of any size."),
     "Expected or probable": (definitions_view, "where the two meanings of frequent disagree."),

@@ -65,7 +65,7 @@ def test_a_question_can_be_answered_and_does_not_show_its_answer(name):
             assert set(question.answer) <= set(question.pickable) <= set(keys_in(shown))
         else:
             main = "".join(scene(question.main, None))
-            assert f"{question.answer:.4g}" not in re.findall(r'(?:/support|/total)"[^>]*>([^<]*)', main)
+            assert not any(re.findall(r'font-weight="700" data-part="[^"]*/support">([^<]*)', main))
             assert 'data-picture="bars"' not in shown and 'data-picture="lattice"' not in shown
 
 

@@ -18,7 +18,7 @@ from ufim.textbook.growth import ByName, Growth
 from ufim.textbook.projection import insert_path
 from ufim.textbook.tree import Tree, transaction_paths
 
-PLAIN = ["uf-growth", "u-apriori"]
+PLAIN = ["uf-growth", "u-apriori", "puf-growth"]
 CONSTRAINED = ["acuf-growth", "cbs-checking", "cbs-computing", "u-fps"]
 LONG = ufim.Database.from_transactions(
     [[f"i{n:02}" for n in range(60)]], attributes={"price": {f"i{n:02}": n for n in range(60)}}

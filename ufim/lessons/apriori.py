@@ -106,7 +106,7 @@ class _Levels:
             self.terms[itemset] = []
             if self.size > 1:
                 sentence = f"Every subset of {name} is frequent, so it may be frequent too. It becomes a candidate."
-                yield self._frame("join", sentence, union, [itemset], question=question, stop=stop)
+                yield self._frame("join", sentence, union, [itemset], question=question, stop=stop, is_detail=True)
         if is_last:
             self.lattice.drop_infrequent()
             sentence = (
@@ -139,7 +139,9 @@ class _Levels:
             sentence = f"Transaction t{row + 1} holds no candidate, but it has to be read to know that."
         arithmetic = joined(GAP, shares) + [f"{GAP}…"] * (len(held) > len(shares))
         is_key = bool(held) and self.keys.first(f"read {self.size}")
-        return self._frame("add" if held else "scan", sentence, arithmetic, held, row=row, is_key=is_key)
+        return self._frame(
+            "add" if held else "scan", sentence, arithmetic, held, row=row, is_key=is_key, is_detail=True
+        )
 
     def _decide(self, step: Counted) -> Frame:
         itemset, name = step.itemset, written(step.itemset)

@@ -4,15 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from ufim.figures.style import ACCENT, item_colour
+from ufim.lessons.notation import Notation, UfNotation
 from ufim.lessons.pictures.header_table import LEAST_PITCH, HeaderTable
-from ufim.lessons.stage.nodes import GAP_BESIDE, MARGIN, Boxes, TreeLayout, tag
+from ufim.lessons.stage.frames import Factor
+from ufim.lessons.stage.nodes import GAP_BESIDE, MARGIN, Boxes, TreeLayout, shortened, tag
 from ufim.lessons.stage.shapes import PAPER, Drawing, Path, Rect, Shape, Text, key, text_width
-from ufim.lessons.wording import node_text, written
+from ufim.lessons.wording import factor, node_text, written
 from ufim.model.words import counted, number
 from ufim.textbook.tree import Node, Tree
 
 NEW = "new"
-TREE_LEGEND = "A node shows item:probability ×count."
+TREE_LEGEND = UfNotation.legend
 
 
 def draw_tree(tree: Tree) -> Drawing:
@@ -40,12 +42,15 @@ class TreePicture:
     Its keys begin with the name of its `header`.
     """
 
-    def __init__(self, tree: Tree, header: HeaderTable) -> None:
-        self.tree, self.header, self.name = tree, header, header.name
+    def __init__(self, tree: Tree, header: HeaderTable, notation: Notation = UfNotation) -> None:
+        self.tree, self.header, self.name, self.notation = tree, header, header.name, notation
         nodes = list(tree)
-        values, counts = {number(n.probability) for n in nodes}, {f"×{number(tree.count(n))}" for n in nodes}
-        self.boxes = Boxes(tree.links, values, counts)
-        size, headroom = (self.boxes.width, self.boxes.height), 20 * bool(tree.itemset)
+        texts = [self._texts(node, tree.count(node)) for node in nodes]
+        # A sum of caps can have more digits on its way than at its end.
+        values = {value for value, _ in texts} | ({"0.000"} if notation.count == "cap" else set())
+        self.boxes = Boxes(tree.links, values, {count for _, count in texts})
+        self._has_suffixes = bool(tree.itemset) and notation.has_probabilities
+        size, headroom = (self.boxes.width, self.boxes.height), 20 * self._has_suffixes
         self.layout = TreeLayout(tree.root, ((n.parent, n) for n in nodes), size, left=header.width, headroom=headroom)
         first, rows = self.layout.first_row, len(header.items)
         pitch = min(self.layout.pitch, max(LEAST_PITCH, (self.layout.height - first) / max(rows - 0.5, 1)))
@@ -114,6 +119,25 @@ class TreePicture:
         """Of the probability that heads a node's branch in a projected tree."""
         return f"{self.keys[node.lineage()[0]]}/suffix"
 
+    def label(self, node: Node) -> str:
+        """A node in a sentence."""
+        return node_text(node) if self.notation.has_probabilities else shortened(node.item, 22)
+
+    def count_factor(self, node: Node) -> Factor:
+        return factor(
+            self.counts[node], 2, f"{self.keys[node]}/{'count' if self.notation.has_probabilities else 'value'}"
+        )
+
+    def probability_factors(self, node: Node) -> list[Factor]:
+        """Those whose product is the probability, at this node, of its item with the tree's itemset."""
+        suffix = [factor(node.suffix, 0, self.suffix_key(node))] * self._has_suffixes
+        return [*suffix, factor(node.probability, 1, f"{self.keys[node]}/value")] * self.notation.has_probabilities
+
+    def _texts(self, node: Node, count: float) -> tuple[str, str]:
+        return (
+            (number(node.probability), f"×{number(count)}") if self.notation.has_probabilities else (number(count), "")
+        )
+
     def _shape(self, node: Node, state: str) -> Shape:
         known = self._shapes.setdefault(node, {})
         if state not in known:
@@ -123,8 +147,7 @@ class TreePicture:
                 self.keys[node],
                 self.layout.places[node],
                 node.item,
-                number(node.probability),
-                f"×{number(self.counts[node])}",
+                *self._texts(node, self.counts[node]),
                 colour=item_colour(node.item),
                 state=state,
                 origins=tuple(filter(None, origins)),
@@ -135,7 +158,7 @@ class TreePicture:
         return known[state]
 
     def _heads_a_branch(self, node: Node) -> bool:
-        return bool(self.tree.itemset) and node.parent is self.tree.root
+        return self._has_suffixes and node.parent is self.tree.root
 
     def _branch_head(self, node: Node, shape: Shape) -> Shape:
         """A projected tree's branch is headed by the probability of the tree's own itemset."""
@@ -161,9 +184,10 @@ class TreePicture:
 
     def _hint(self, node: Node) -> str:
         count, itemset = self.counts[node], self.tree.itemset
-        path = ", ".join(
-            [*(node_text(each) for each in node.lineage()[:-1]), f"{node.item}:{number(node.probability)}"]
-        )
+        if not self.notation.has_probabilities:
+            path = ", ".join(each.item for each in node.lineage())
+            return f"The path {path} has the {self.notation.count} {number(count)}."
+        path = ", ".join([*map(node_text, node.lineage()[:-1]), f"{node.item}:{number(node.probability)}"])
         along = f", along with {written(itemset)} at {number(node.suffix)}" if itemset else ""
         factors = [node.suffix] * bool(itemset) + [node.probability, count]
         return (

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ufim.lessons.dials import minsup_dial
+from ufim.lessons.notation import FpNotation, UfNotation
 from ufim.lessons.pictures.header_table import HeaderTable
 from ufim.lessons.pictures.transactions import Transactions
 from ufim.lessons.stage.frames import Frame, Picture, Question
 from ufim.lessons.stage.lesson import Lesson
 from ufim.lessons.stage.limits import recorded
 from ufim.lessons.stage.markup import Row, mark, table
-from ufim.lessons.trees import TREE_LEGEND, TreePicture
+from ufim.lessons.trees import TreePicture
 from ufim.model.database import Database
 from ufim.model.query import Query
 from ufim.model.task import Task
@@ -65,7 +66,8 @@ def what_if_lesson(db: Database, *, min_count: float, notes: Sequence[str] = ())
 def _outcome(change: str, task: Task, order: Sequence[str]) -> _Outcome:
     building = recorded(build_tree(whole_database(task), order))
     tree = next((step.tree for step in building if isinstance(step, TreeStarted)), Tree())
-    picture = TreePicture(tree, HeaderTable("tree", order, {item: tree.support(item) for item in tree.links}))
+    notation = FpNotation if change == CERTAIN else UfNotation
+    picture = TreePicture(tree, HeaderTable("tree", order, {item: tree.support(item) for item in tree.links}), notation)
     row = -1
     for step in building:
         row += isinstance(step, Inserting)
@@ -75,7 +77,7 @@ def _outcome(change: str, task: Task, order: Sequence[str]) -> _Outcome:
     steps = recorded(trace(task.db, min_count=task.min_count))
     return _Outcome(
         len(tree),
-        Picture("tree", f"UF-tree: {counted(len(tree), 'node')}", picture.draw(), TREE_LEGEND),
+        Picture("tree", f"{notation.tree}: {counted(len(tree), 'node')}", picture.draw(), notation.legend),
         rows.picture(title=change),
         {tuple(sorted(step.itemset)): step.support for step in steps if isinstance(step, Found)},
     )

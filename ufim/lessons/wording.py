@@ -81,7 +81,10 @@ def sum_of(terms: Sequence[Parts]) -> Parts:
 
 
 def support_sum(itemset: Sequence[str], terms: Sequence[Parts], support: float, minsup: float, frequent: bool) -> Parts:
-    return [f"{written(itemset)}: ", *sum_of(terms), f" = {against(support, minsup, frequent)}"]
+    parts, verdict = sum_of(terms), against(support, minsup, frequent)
+    if len(parts) == 1 and verdict.startswith(f"{number(support)} "):  # A single number is its own sum.
+        return [f"{written(itemset)}: ", *parts, verdict.removeprefix(number(support))]
+    return [f"{written(itemset)}: ", *parts, f" = {verdict}"]
 
 
 def apart(first: float, second: float) -> tuple[str, str]:

@@ -12,6 +12,7 @@ from ufim.textbook.cbs_checking import cbs_checking
 from ufim.textbook.cbs_computing import cbs_computing
 from ufim.textbook.p_apriori import p_apriori
 from ufim.textbook.pmfim import pmfim
+from ufim.textbook.puf_growth import puf_growth
 from ufim.textbook.sliding_tree import SlidingTree
 from ufim.textbook.steps import Steps
 from ufim.textbook.suf_growth import SufTree
@@ -98,11 +99,20 @@ _ALL = (
         lesson="ufim.lessons.apriori:apriori_lesson",
     ),
     Algorithm(
+        "PUF-growth",
+        "puf-growth",
+        Family.EXPECTED_SUPPORT,
+        "Mines a smaller tree of upper bounds, and drops the false candidates in a third scan.",
+        generator=puf_growth,
+        lesson="ufim.lessons.puf_growth:puf_lesson",
+    ),
+    Algorithm(
         "CBSChecking",
         "cbs-checking",
         Family.CONSTRAINED,
         "Checks the constraint before it checks the support.",
         generator=cbs_checking,
+        lesson="ufim.lessons.constrained:checking_lesson",
     ),
     Algorithm(
         "CBSComputing",
@@ -110,6 +120,7 @@ _ALL = (
         Family.CONSTRAINED,
         "Checks the constraint before it computes the support.",
         generator=cbs_computing,
+        lesson="ufim.lessons.constrained:computing_lesson",
     ),
     Algorithm(
         "U-FPS",
@@ -117,6 +128,7 @@ _ALL = (
         Family.CONSTRAINED,
         "Puts mandatory items below optional ones.",
         generator=u_fps,
+        lesson="ufim.lessons.constrained:u_fps_lesson",
         lists_all_frequent=False,
     ),
     Algorithm(
@@ -134,6 +146,7 @@ _ALL = (
         Family.PROBABILISTIC,
         "Level by level, with exact support distributions.",
         generator=p_apriori,
+        lesson="ufim.lessons.maximal.level_wise:p_apriori_lesson",
     ),
     Algorithm(
         "PMFIM",
@@ -151,6 +164,7 @@ _ALL = (
         Family.PROBABILISTIC,
         "PMFIM with a normal estimate: approximate.",
         generator=apmfim,
+        lesson="ufim.lessons.maximal.apmfim:apmfim_lesson",
         lists_all_frequent=False,
         only_maximal=True,
         approximate=True,
@@ -161,6 +175,7 @@ _ALL = (
         Family.PROBABILISTIC,
         "Confirms candidates from the longest down.",
         generator=todis_max,
+        lesson="ufim.lessons.maximal.level_wise:todis_lesson",
         only_maximal=True,
     ),
     Algorithm(

@@ -25,7 +25,7 @@ from ufim.textbook.steps import Counted, Found, Itemset, Reason, Step, Verdict
 from ufim.textbook.uf_growth import mine_tree
 
 _CHOICES = ("It needs a check", "Valid, without a check", "Invalid, without a check")
-_MADE, _SKIPPED, _SPARED = "checks made", "checks skipped", "supports spared"
+MADE, SKIPPED, SPARED = "checks made", "checks skipped", "supports spared"
 
 
 class ConstrainedMining(Mining):
@@ -52,18 +52,18 @@ class ConstrainedMining(Mining):
 
     def __init__(self, task: Task, picture: TreePicture) -> None:
         super().__init__(task, picture)
-        self.results = Results("Valid and frequent")
+        self.results = Results("Valid and frequent", self.results.legend)
         self.constraint = pushed_constraint(task)
         self.description = describe_class(self.constraint, task.db.attributes)
         self.others = {each: Check(task, each) for each in task.constraints if each != self.constraint}
-        self.tally = Counter(dict.fromkeys((_MADE, _SKIPPED, _SPARED), 0))
-        self.at_least = ""
+        self.tally = Counter(dict.fromkeys((MADE, SKIPPED, SPARED), 0))
+        self.at_least, self.checked_on_output = "", False
 
     def tell(self, step: Step, following: Step | None) -> Iterator[Frame]:
         if isinstance(step, Verdict):
-            yield self._judge(step)
+            yield self.judge(step)
             if not step.extend and self.stack[-1].tree.has_prefix_paths(step.itemset[-1]):
-                yield from self._prune(step.itemset)
+                yield from self.prune(step.itemset)
         elif isinstance(step, Found) and not step.settled:
             yield from self._check_on_output(step)
         else:
@@ -71,9 +71,9 @@ class ConstrainedMining(Mining):
 
     def summary(self) -> str:
         return (
-            f"Done: {counted(len(self.results), 'valid frequent itemset')}, with {counted(self.tally[_MADE], 'check')} "
-            f"made, {self.tally[_SKIPPED]} skipped and {counted(len(self.cut), 'projection')} never built."
-            + f" That spared {self.at_least}{counted(self.tally[_SPARED], 'support')}." * bool(self.cut)
+            f"Done: {counted(len(self.results), 'valid frequent itemset')}, with {counted(self.tally[MADE], 'check')} "
+            f"made, {self.tally[SKIPPED]} skipped and {counted(len(self.cut), 'projection')} never built."
+            + f" That spared {self.at_least}{counted(self.tally[SPARED], 'support')}." * bool(self.cut)
             + " Try a lower minsup or a looser constraint." * (not self.results)
         )
 
@@ -88,22 +88,22 @@ class ConstrainedMining(Mining):
         rows = (Row([name, counter(key("tally", name), count)]) for name, count in self.tally.items())
         return [where, Picture("tally", "Work", table([], rows)), *rest]
 
-    def _judge(self, step: Verdict) -> Frame:
+    def judge(self, step: Verdict) -> Frame:
         name, (picture, stop) = written(step.itemset), self.turn_to(step.itemset)
         prompt = f"Next in the order R comes {name}. What is known of it under {self.constraint}?"
         answer = _CHOICES[0 if step.checked else 1 if step.valid else 2]
-        question = Question(prompt, answer, self._in_hand(), choices=_CHOICES)
+        question = Question(prompt, answer, self.in_hand(), choices=_CHOICES)
         picture.header.signs[step.itemset[-1]] = step.valid
-        self.tally[_MADE if step.checked else _SKIPPED] += 1
-        arithmetic: Arithmetic = "No check needed"
+        self.tally[MADE if step.checked else SKIPPED] += 1
+        arithmetic: Arithmetic = f"{name} is {'valid' if step.valid else 'invalid'}, with no check"
         if step.checked:
             sources = {item: f"{picture.header.key(item)}/column" for item in step.itemset[-1:]}
             arithmetic = check_arithmetic(self.task.db, step.itemset, self.constraint, step.valid, sources)
         is_key = self.keys.first(("invalid", "valid")[step.valid] if step.checked else step.reason.name)
         details: dict[str, Any] = {"question": question, "stop": stop, "is_key": is_key}
-        return self.frame("check", self._reason(step), self._in_hand(), None, arithmetic, **details)
+        return self.frame("check", self._reason(step), self.in_hand(), None, arithmetic, **details)
 
-    def _in_hand(self) -> Picture:
+    def in_hand(self) -> Picture:
         picture = self.stack[-1]
         return self.tree(picture, picture.draw(lit=picture.nodes_of(self.current[-1]), linked=self.current[-1]))
 
@@ -123,17 +123,17 @@ class ConstrainedMining(Mining):
             " It is extended all the same, as further items may mend that." * (step.extend and not step.valid)
         )
 
-    def _prune(self, itemset: Itemset) -> Iterator[Frame]:
-        name, below, tree = written(itemset), self._branch(itemset), self._in_hand()
+    def prune(self, itemset: Itemset) -> Iterator[Frame]:
+        name, below, tree = written(itemset), self._branch(itemset), self.in_hand()
         spared = f"{self.at_least}{counted(len(below), 'support')}"
-        sentence = f"Without the constraint, this branch would be explored next. {self._why_hopeless(itemset)}"
+        sentence = f"Without the constraint, this branch would be explored next. {self.why_hopeless(itemset)}"
         ghost = ghost_branch(itemset, below, len(below), f"{spared} spared", cut=False)
-        yield self.frame("prune", sentence, ghost, tree, is_key=self.keys.first("ghost"))
+        yield self.frame("prune", sentence, ghost, tree, is_key=self.keys.first("ghost"), is_detail=True)
         self.cut.add(itemset)
-        self.tally[_SPARED] += len(below)
+        self.tally[SPARED] += len(below)
         sentence = f"So the branch is cut. The {name}-projected tree is never built, which spares {spared}."
         ghost = ghost_branch(itemset, below, len(below), f"{spared} spared", cut=True)
-        yield self.frame("prune", sentence, ghost, tree, is_key=self.keys.first("cut"))
+        yield self.frame("prune", sentence, ghost, tree, is_key=self.keys.first("cut"), is_detail=True)
 
     def _branch(self, itemset: Itemset) -> list[Itemset]:
         """The itemsets whose supports UF-growth would compute below this one, each after its parent."""
@@ -149,7 +149,7 @@ class ConstrainedMining(Mining):
                 break
         return sorted(below, key=len)
 
-    def _why_hopeless(self, itemset: Itemset) -> str:
+    def why_hopeless(self, itemset: Itemset) -> str:
         kind = self.constraint.classify(self.task.db.attributes)
         if kind is ConstraintClass.MONOTONE:
             return f"But every item above {itemset[-1]} breaks {self.constraint} too, so none can mend it."
@@ -158,7 +158,8 @@ class ConstrainedMining(Mining):
         return f"But all of it breaks {self.constraint}. {self.description.why}"
 
     def _check_on_output(self, step: Found) -> Iterator[Frame]:
-        self.tally[_MADE] += 1
+        self.tally[MADE] += 1
+        self.checked_on_output = True
         broken = next((each for each, check in self.others.items() if not check(step.itemset)), None)
         shown = broken or next(iter(self.others), self.constraint)
         outcome = (
@@ -168,6 +169,6 @@ class ConstrainedMining(Mining):
             f"The order serves only {self.constraint}, so {written(step.itemset)} needs another check. It {outcome}."
         )
         arithmetic = check_arithmetic(self.task.db, step.itemset, shown, not broken, {})
-        yield self.frame("output", sentence, self._in_hand(), None, arithmetic, is_key=self.keys.first("rest"))
+        yield self.frame("output", sentence, self.in_hand(), None, arithmetic, is_key=self.keys.first("rest"))
         if not broken:
             yield self.output(step)

@@ -9,6 +9,8 @@ from ufim.lessons.stage.frames import Factor
 from ufim.lessons.wording import Parts, as_entered, joined, written
 from ufim.model.constraints import Constraint
 from ufim.model.database import Database
+from ufim.model.task import Task
+from ufim.textbook.constraint_check import Check
 from ufim.textbook.steps import Itemset
 
 _SIGNS = {"<": "<≥", "<=": "≤>", ">": ">≤", ">=": "≥<"}
@@ -42,6 +44,16 @@ def check_arithmetic(
     ]
     verdict = f") = {shown} {_SIGNS[constraint.operator][not valid]} {as_entered(constraint.bound)}"
     return [f"{constraint.label} = {constraint.aggregate}(", *joined(", ", terms), verdict]
+
+
+def deciding_arithmetic(task: Task, itemset: Itemset) -> Parts:
+    """That of the first constraint that the itemset breaks, or else of the first."""
+    broken = next((each for each in task.constraints if not Check(task, each)(itemset)), None)
+    return [f"{written(itemset)}: ", *check_arithmetic(task.db, itemset, broken or task.constraints[0], not broken, {})]
+
+
+def conditions_text(task: Task) -> str:
+    return " and ".join(map(str, task.constraints))
 
 
 def _value(db: Database, item: str, constraint: Constraint) -> float:

@@ -17,15 +17,16 @@ from ufim.textbook.uf_growth import uf_growth
 
 
 def growth_lesson(db: Database, *, min_count: float, notes: Sequence[str] = ()) -> Lesson:
-    """UF-growth on a small database, step by step.
+    """UF-growth on a small database, step by step. On certain data it is FP-growth, and is written so.
 
     >>> from ufim.samples import SAMPLES
     >>> growth_lesson(SAMPLES["example-3.1"].load(), min_count=1).frames[-1].sentence[:26]
     'Done: 9 frequent itemsets.'
     """
     task = Task(db, Query(min_count=min_count))
-    frames = growth_frames(recorded(uf_growth(task)), Building(task))
-    return Lesson("UF-growth, step by step", frames, notes, dials=[minsup_dial(task.query)])
+    building = Building(task)
+    frames = growth_frames(recorded(uf_growth(task)), building)
+    return Lesson(f"{building.notation.algorithm}, step by step", frames, notes, dials=[minsup_dial(task.query)])
 
 
 def growth_frames(steps: Sequence[Step], building: Building, mining: type[Mining] = Mining) -> Iterator[Frame]:

@@ -4,31 +4,35 @@ from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
 from ufim.lessons.dials import cell_key
+from ufim.lessons.notation import Notation, UfNotation, notation_of
 from ufim.lessons.pictures.header_table import HeaderTable
 from ufim.lessons.pictures.support_bars import SupportBars
 from ufim.lessons.pictures.transactions import Transactions
 from ufim.lessons.stage.frames import Arithmetic, Factor, Frame, KeySteps, Picture, Question
 from ufim.lessons.stage.markup import pseudocode
+from ufim.lessons.stage.nodes import shortened
 from ufim.lessons.stage.shapes import Drawing
-from ufim.lessons.trees import NEW, TREE_LEGEND, TreePicture
-from ufim.lessons.wording import GAP, Parts, apart, factor, first_few, joined, node_text, path_text, support_sum
+from ufim.lessons.trees import NEW, TreePicture
+from ufim.lessons.wording import GAP, Parts, apart, factor, first_few, joined, path_text, support_sum
 from ufim.model.task import Task
 from ufim.model.words import counted, number
-from ufim.textbook.steps import Counted, Inserting, NodeReached, PathRead, Step, TreeStarted
-from ufim.textbook.tree import Node, Path, transaction_paths
+from ufim.textbook.steps import Counted, Inserting, NodeReached, PathRead, Step, TreeStarted, Verdict
+from ufim.textbook.tree import Cell, Node, Path, transaction_paths
 
 SCAN, BUILD = "First scan", "Build the tree"
 
-_CODE = pseudocode(
-    read="for each transaction:",
-    add="  add each item's probability to its expected support",
-    drop="drop the items below minsup",
-    order="put the rest in order",
-    take="for each transaction, from the root:",
-    walk="  for each frequent item, in order:",
-    share="    if a child has this item and probability: count + 1",
-    new="    else: new child, count 1",
-)
+
+def _code(notation: Notation) -> dict[str, Picture]:
+    return pseudocode(
+        read="for each transaction:",
+        add=f"  {notation.code_add}",
+        drop="drop the items below minsup",
+        order="put the rest in order",
+        take="for each transaction, from the root:",
+        walk="  for each frequent item, in order:",
+        share=f"    {notation.code_share}",
+        new=f"    {notation.code_new}",
+    )
 
 
 class Building:
@@ -40,10 +44,12 @@ class Building:
         "often begin alike."
     )
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, notation: Notation | None = None) -> None:
         self.task, self.keys = task, KeySteps(*self.key_steps)
+        self.notation = notation or notation_of(task.db)
+        self.code, self.is_certain = _code(self.notation), self.notation.support != UfNotation.support
         self.paths = list(transaction_paths(task.db))
-        self.transactions = Transactions(self.paths)
+        self.transactions = Transactions(self.paths, bare=self.is_certain)
         totals = {item: total for item, total in zip(task.db.items, task.db.item_supports, strict=True) if total}
         self.bars = SupportBars(totals, ("minsup", task.min_count))
         self.supports = dict.fromkeys(totals, 0.0)
@@ -57,19 +63,22 @@ class Building:
             match step:
                 case PathRead(path):
                     yield self._read(path)
+                case Verdict():
+                    yield self.judge(step)
                 case Counted():
                     yield self._decide(step)
                 case TreeStarted():
                     yield self._sort(step)
                 case Inserting():
-                    yield from self._insert(step, cast(list[NodeReached], steps[at + 1 : at + 1 + len(step.kept)]))
+                    yield from self.insert(step, cast(list[NodeReached], steps[at + 1 : at + 1 + len(step.kept)]))
 
     def opening(self) -> Frame:
-        sentence = (
-            "Each transaction lists items with the probability that they are really there. An itemset is frequent when "
-            "its expected support, the number of transactions that hold it on average, reaches minsup."
-        )
-        return Frame(SCAN, sentence, self.transactions.picture(), aside=[_CODE["read"]], stop=SCAN, is_key=True)
+        rows, code = self.transactions.picture(), [self.code["read"]]
+        return Frame(SCAN, self.notation.opening, rows, aside=code, stop=SCAN, is_key=True)
+
+    def judge(self, step: Verdict) -> Frame:
+        """For an algorithm that checks items against a constraint during its first scan."""
+        raise NotImplementedError
 
     def header(self, order: Sequence[str]) -> HeaderTable:
         return HeaderTable("tree", order, self.supports)
@@ -84,44 +93,47 @@ class Building:
             share, before = probability * path.count, self.supports[item]
             self.supports[item] += share
             self.origins[item] = [cell_key(row, item)]
-            sums.append([f"{item}: {number(before)} + ", factor(share, 0, cell_key(row, item))])
-        sentence = f"Transaction t{row + 1} adds each item's probability to that item's expected support."
+            sums.append([f"{item}: {number(before)} + ", self._share(share, row, item)])
+        sentence = f"Transaction t{row + 1} {self.notation.read}"
         if not sums:
             sentence = f"Transaction t{row + 1} is empty, so it adds nothing."
         arithmetic = joined(GAP, sums[:6]) + [f"{GAP}…"] * (len(sums) > 6)
-        return self._scan_frame("add", sentence, arithmetic, row=row)
+        return self.scan_frame("add", sentence, arithmetic, row=row, is_detail=True)
+
+    def _share(self, share: float, row: int, item: str) -> str | Factor:
+        return number(share) if self.is_certain else factor(share, 0, cell_key(row, item))
 
     def _decide(self, step: Counted) -> Frame:
         (item,) = step.itemset
         holders = {row: cells[item] for row, cells in enumerate(self.transactions.cells) if item in cells}
         question = None
         if step.frequent not in self.frequent.values():
-            prompt = f"What is the expected support of {item}?"
+            prompt = f"What is the {self.notation.support} of {item}?"
             mistakes: dict[str | float, str] = {len(holders): "That counts the transactions, as if all were certain."}
             question = Question(prompt, step.support, self.transactions.picture(items=[item]), mistakes=mistakes)
         self.frequent[item] = step.frequent
-        outcome = "reach minsup, so it is frequent and stays."
+        outcome = "reach minsup, so it is frequent."
         if not step.frequent:
             outcome = f"fall short of minsup, so it drops out: no itemset that holds {item} can do better."
-        terms: list[Parts] = [[factor(p * self.paths[row].count, 0, cell_key(row, item))] for row, p in holders.items()]
+        terms: list[Parts] = [[self._share(p * self.paths[row].count, row, item)] for row, p in holders.items()]
         arithmetic = support_sum([item], terms, step.support, self.task.min_count, step.frequent)
         is_last = len(self.frequent) == len(self.supports)
         is_key = (not step.frequent or is_last) and self.keys.first("dropped")
-        sentence = f"The first scan adds up each item's probabilities. Those of {item} {outcome}"
-        return self._scan_frame("drop", sentence, arithmetic, items=[item], question=question, is_key=is_key)
+        sentence = f"{self.notation.first_scan.format(item=item)} {outcome}"
+        return self.scan_frame("drop", sentence, arithmetic, items=[item], question=question, is_key=is_key)
 
     def _sort(self, step: TreeStarted) -> Frame:
         self.order = step.order
-        self.picture = TreePicture(step.tree, self.header(step.order))
-        self.transactions = Transactions(self.paths, step.order)
+        self.picture = TreePicture(step.tree, self.header(step.order), self.notation)
+        self.transactions = Transactions(self.paths, step.order, bare=self.is_certain)
         self.supports = {item: self.supports[item] for item in step.order}
         arithmetic = "From the root down: " + ", ".join(first_few(step.order, 12))
         is_key, question = self.keys.first("order"), self.order_question()
-        return self._scan_frame(
+        return self.scan_frame(
             "order", self.order_sentence, arithmetic, stop="Order the items", is_key=is_key, question=question
         )
 
-    def _scan_frame(
+    def scan_frame(
         self,
         line: str,
         sentence: str,
@@ -134,19 +146,19 @@ class Building:
         gone = [item for item, frequent in self.frequent.items() if not frequent]
         bars = self.bars.draw(self.supports, self.frequent, items, self.origins)
         main, beside = (
-            Picture("bars", "Expected support of each item", bars),
+            Picture("bars", f"{self.notation.support.capitalize()} of each item", bars),
             self.transactions.picture(row, items, gone),
         )
-        return Frame(SCAN, sentence, main, beside, arithmetic, [_CODE[line]], **details)
+        return Frame(SCAN, sentence, main, beside, arithmetic, [self.code[line]], **details)
 
-    def _insert(self, step: Inserting, reached: Sequence[NodeReached]) -> Iterator[Frame]:
+    def insert(self, step: Inserting, reached: Sequence[NodeReached]) -> Iterator[Frame]:
         row = cast(int, step.path.source)
         name, tags, unequal = f"t{row + 1}", {}, ""
         sentence = f"Transaction {name} goes into the tree. Its walk starts at the root."
         if not reached:
             sentence = f"Transaction {name} holds no item of the tree, so it adds nothing."
-        walk = f"root → {path_text(step.kept, ' → ')}" * bool(reached)
-        yield self._build_frame("take", sentence, walk, row, self.picture.draw(), stop=f"Insert {name}")
+        walk = self.walk(step.kept)
+        yield self.build_frame("take", sentence, walk, row, self.picture.draw(), stop=f"Insert {name}")
         for each in reached:
             rival = self._rival(each)
             if rival and not unequal:
@@ -157,6 +169,10 @@ class Building:
         if reached:
             yield self._inserted(row, tags, unequal, walk)
 
+    def walk(self, cells: Sequence[Cell]) -> str:
+        steps = (shortened(cell[0], 22) if self.is_certain else path_text([cell]) for cell in cells)
+        return " → ".join(["root", *steps]) * bool(cells)
+
     def _rival(self, step: NodeReached) -> Node | None:
         """A node that the step would have shared, but for its probability."""
         siblings = [each for each in self.picture.nodes_of(step.node.item) if each.parent is step.node.parent]
@@ -165,16 +181,13 @@ class Building:
     def _reach(self, step: NodeReached, row: int, rival: Node | None, tag: str) -> Frame:
         node, picture = step.node, self.picture
         *above, _ = node.lineage()
-        parent, before = node_text(above[-1]) if above else "the root", picture.counts.get(node, 0)
+        parent, before = picture.label(above[-1]) if above else "the root", picture.counts.get(node, 0)
         question = self._ask(step, row, rival)
         picture.reach(node, step.count, row, cell_key(row, node.item))
-        count = factor(step.count, 2, f"{picture.keys[node]}/count")
-        arithmetic: Parts = [f"count of {node_text(node)}: {number(before)} + {number(step.count - before)} = ", count]
+        label, count = picture.label(node), picture.count_factor(node)
+        arithmetic: Parts = [f"count of {label}: {number(before)} + {number(step.count - before)} = ", count]
         if not step.is_new:
-            sentence = (
-                f"Below {parent} there is already a node {node_text(node)}. Item and probability both match, so the "
-                "node is shared and its count goes up."
-            )
+            sentence = f"Below {parent} there is already a node {label}. {self.notation.shared}"
         elif rival:
             ours, theirs = apart(node.probability, rival.probability)
             sentence = (
@@ -184,10 +197,10 @@ class Building:
             ours_at, theirs_at = (f"{picture.keys[each]}/value" for each in (node, rival))
             arithmetic = [Factor(ours, (ours_at,)), " ≠ ", Factor(theirs, (theirs_at,), 1)]
         else:
-            sentence = f"Directly below {parent} there is no node for {node.item}, so {node_text(node)} gets a new one."
+            sentence = f"Directly below {parent} there is no node for {node.item}, so {label} gets a new one."
         drawing = picture.draw([node], lit=above, tags={node: tag})
         line = "new" if step.is_new else "share"
-        return self._build_frame(line, sentence, arithmetic, row, drawing, [node.item], question=question)
+        return self.build_frame(line, sentence, arithmetic, row, drawing, [node.item], question=question)
 
     def _ask(self, step: NodeReached, row: int, rival: Node | None) -> Question | None:
         """Where a walk leaves the nodes that were there, or might."""
@@ -198,10 +211,10 @@ class Building:
         if not step.is_new:
             if parent.parent:
                 return None
-            prompt = f"t{row + 1} begins with {node_text(node)}. Does that share a node, or get a new one?"
+            prompt = f"t{row + 1} begins with {picture.label(node)}. Does that share a node, or get a new one?"
             return Question(prompt, "Shared", tree, rows, ("Shared", "New"))
         return Question(
-            f"In t{row + 1}, {node_text(node)} needs a new node. Click its parent.",
+            f"In t{row + 1}, {picture.label(node)} needs a new node. Click its parent.",
             (picture.keys.get(parent, picture.root_key),),
             tree,
             rows,
@@ -228,12 +241,13 @@ class Building:
         sentence += " The tree is complete." * is_last
         is_key = self.keys.first(kind) | (is_last and self.keys.first("last path"))
         drawing = self.picture.draw(list(tags), tags=tags)
-        return self._build_frame("walk", sentence, walk, row, drawing, is_key=is_key)
+        return self.build_frame("walk", sentence, walk, row, drawing, is_key=is_key)
 
     def _tree(self, drawing: Drawing) -> Picture:
-        return Picture(self.picture.name, f"UF-tree: {counted(len(self.picture.counts), 'node')}", drawing, TREE_LEGEND)
+        title = f"{self.notation.tree}: {counted(len(self.picture.counts), 'node')}"
+        return Picture(self.picture.name, title, drawing, self.notation.legend)
 
-    def _build_frame(
+    def build_frame(
         self,
         line: str,
         sentence: str,
@@ -244,4 +258,6 @@ class Building:
         **details: Any,
     ) -> Frame:
         rows = self.transactions.picture(row, items)
-        return Frame(BUILD, sentence, self._tree(drawing), rows, arithmetic, [_CODE[line]], **details)
+        return Frame(
+            BUILD, sentence, self._tree(drawing), rows, arithmetic, [self.code[line]], is_detail=True, **details
+        )

@@ -1,17 +1,19 @@
 """Frames for mining a tree: its prefix paths, its projected trees, and the itemsets that they give."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from ufim.lessons.growth.prefix_paths import PrefixPaths
 from ufim.lessons.growth.recursion_map import recursion_map
+from ufim.lessons.notation import Notation, UfNotation
 from ufim.lessons.pictures.header_table import HeaderTable
 from ufim.lessons.pictures.results import Results
 from ufim.lessons.stage.frames import Arithmetic, Frame, KeySteps, Picture
 from ufim.lessons.stage.markup import pseudocode
 from ufim.lessons.stage.shapes import Drawing, key
-from ufim.lessons.trees import TREE_LEGEND, TreePicture
-from ufim.lessons.wording import GAP, Parts, factor, joined, product, support_sum, written
+from ufim.lessons.trees import TreePicture
+from ufim.lessons.wording import GAP, Parts, joined, product, support_sum, written
 from ufim.model.task import Task
 from ufim.model.words import counted, number
 from ufim.textbook.steps import (
@@ -28,11 +30,11 @@ from ufim.textbook.steps import (
 )
 
 
-def mining_code(threshold: str) -> dict[str, Picture]:
+def mining_code(threshold: str, notation: Notation = UfNotation) -> dict[str, Picture]:
     return pseudocode(
         mine="mine(the tree of an itemset X):",
         item="for each item y, bottom up:",
-        output="  output X + y",
+        output=f"  {notation.code_output}",
         project="  follow y's node links",
         path="  collect the paths above them",
         count=f"  drop items below {threshold}",
@@ -44,7 +46,12 @@ def mining_code(threshold: str) -> dict[str, Picture]:
 def split_at_mining(steps: Iterable[Step]) -> tuple[list[Step], list[Counted], list[Step]]:
     """The steps up to the finished global tree, the items' counts among them, and the steps that mine it."""
     told = [step for step in steps if not isinstance(step, Milestone)]
-    split = next((at for at, step in enumerate(told) if isinstance(step, Found | Verdict)), len(told))
+    split, has_tree = len(told), False
+    for at, step in enumerate(told):
+        has_tree |= isinstance(step, TreeStarted)
+        if isinstance(step, Found | Projecting) or (has_tree and isinstance(step, Verdict)):
+            split = at
+            break
     return told[:split], [step for step in told[:split] if isinstance(step, Counted)], told[split:]
 
 
@@ -61,7 +68,8 @@ class Mining:
 
     def __init__(self, task: Task, picture: TreePicture) -> None:
         self.task, self.stack, self.keys = task, [picture], KeySteps(*self.key_steps)
-        self.results = Results()
+        self.notation = picture.notation
+        self.results = Results(legend=f"Each with its {self.notation.support}.")
         self.current: Itemset = ()
         self.cut: set[Itemset] = set()
         """The itemsets whose branch is never explored."""
@@ -72,7 +80,7 @@ class Mining:
             "one at a time, from the bottom of the header table up."
         )
         yield self.frame("mine", sentence, self.tree(self.stack[0]), stop=f"{self.stop_prefix}Mine the tree")
-        for step, following in zip(steps, [*steps[1:], None], strict=True):
+        for step, following in zip_longest(steps, steps[1:]):
             yield from self.tell(step, following)
         tree = self.tree(self.stack[0])
         main, beside = (self.results.whole(), tree) if self.results else (tree, None)
@@ -88,7 +96,8 @@ class Mining:
             case Counted():
                 yield self._count(step, following)
             case TreeStarted(tree, order):
-                self.stack.append(TreePicture(tree, self.header(self.paths.name, order, self.paths.header.supports)))
+                header = self.header(self.paths.name, order, self.paths.header.supports)
+                self.stack.append(TreePicture(tree, header, self.notation))
             case Inserting(path=path):
                 self._inserting = self.paths.paths.index(path)
             case NodeReached(node, count):
@@ -103,10 +112,10 @@ class Mining:
         )
 
     def header(self, name: str, order: Sequence[str], supports: dict[str, float]) -> HeaderTable:
-        return HeaderTable(name, order, supports)
+        return HeaderTable(name, order, supports, heading=self.notation.heading)
 
     def legend(self, itemset: Itemset) -> str:
-        return f"P is the probability of {written(itemset)} in that branch." if itemset else TREE_LEGEND
+        return self.notation.projected_legend.format(name=written(itemset)) if itemset else self.notation.legend
 
     def stop_of(self, itemset: Itemset) -> str:
         return f"{self.stop_prefix}Mine {written(itemset)}"
@@ -120,20 +129,13 @@ class Mining:
     def output(self, step: Found) -> Frame:
         item, (picture, stop) = step.itemset[-1], self.turn_to(step.itemset)
         self.results.add(step, picture.header.key(item))
-        sentence = f"The next item up is {item}. It is frequent in this tree, so {written(step.itemset)} is a result."
+        sentence = self.notation.output.format(item=item, name=written(step.itemset))
         if not picture.tree.has_prefix_paths(item):
             sentence += " Nothing stands above it, so there is nothing to project."
-        terms = [
-            product(
-                *[factor(node.suffix, 0, picture.suffix_key(node))] * (len(step.itemset) > 1),
-                factor(node.probability, 1, f"{picture.keys[node]}/value"),
-                factor(picture.counts[node], 2, f"{picture.keys[node]}/count"),
-            )
-            for node in picture.nodes_of(item)
-        ]
+        terms = [product(*picture.probability_factors(n), picture.count_factor(n)) for n in picture.nodes_of(item)]
         arithmetic = support_sum(step.itemset, terms, step.support, self.task.min_count, True)
         tree = self.tree(picture, picture.draw(picture.nodes_of(item)))
-        return self.frame("output", sentence, tree, arithmetic=arithmetic, fresh=True, stop=stop)
+        return self.frame("output", sentence, tree, arithmetic=arithmetic, fresh=True, stop=stop, is_detail=True)
 
     def linked(self) -> Picture:
         """The tree being mined, with the current item's nodes and links in focus."""
@@ -166,46 +168,38 @@ class Mining:
         item, name, (picture, _) = itemset[-1], written(itemset), self.turn_to(itemset)
         self.paths = paths = PrefixPaths(f"{self.stack[0].name}/{key('of', *itemset)}", itemset, picture)
         sentence = (
-            f"{name} is frequent. To extend it, only the transactions that hold it matter. From the header table, the "
-            f"node links of {item} lead to all of them: {counted(len(picture.nodes_of(item)), 'node')}."
+            f"{self.notation.links.format(name=name)} Only the transactions that hold it matter for its "
+            "supersets. From "
+            f"the header table, the node links of {item} lead to all of them: "
+            f"{counted(len(picture.nodes_of(item)), 'node')}."
         )
-        yield self.frame("project", sentence, self.linked(), is_key=self.keys.first("links"))
-        sentence = (
-            f"What stands above a node of {item} is a prefix path. Each is lifted out with that node's count, and with "
-            f"P, the probability of {name} there."
+        yield self.frame("project", sentence, self.linked(), is_key=self.keys.first("links"), is_detail=True)
+        sentence = (self.notation.deeper_paths if len(itemset) > 1 else self.notation.paths).format(
+            item=item, name=name
         )
-        if len(itemset) > 1:
-            sentence = (
-                f"A projected tree is mined just like the first. The prefix paths of {item} are lifted out, and P, now "
-                f"the probability of {name}, takes in that of {item}."
-            )
         if any(node.item not in picture.header.items for node in paths.above):
             sentence += " Items that are infrequent in the whole window stay behind."
         products: list[Parts] = [
             [
                 f"path {at + 1}: P = ",
-                *product(
-                    *[factor(node.suffix, 0, picture.suffix_key(node))] * (len(itemset) > 1),
-                    factor(node.probability, 1, f"{picture.keys[node]}/value"),
-                ),
+                *product(*picture.probability_factors(node)),
                 f" = {number(path.suffix)}" * (len(itemset) > 1),
             ]
             for at, (path, node) in enumerate(zip(paths.paths[:4], paths.sources, strict=False))
         ]
         arithmetic = joined(GAP, products) + [f"{GAP}…"] * (len(paths.paths) > len(products))
+        arithmetic *= self.notation.has_probabilities
         is_key = self.keys.first("paths" if len(itemset) == 1 else "deeper paths")
         question = paths.ask_paths(self.tree(picture)) if len(paths.paths) > 1 else None
-        yield self.frame(
-            "path", sentence, paths.picture(), self._parent(), arithmetic, is_key=is_key, question=question
-        )
+        yield self.frame("path", sentence, paths.picture(), self.parent(), arithmetic, is_key=is_key, question=question)
 
-    def _parent(self) -> Picture:
+    def parent(self) -> Picture:
         paths = self.paths
         drawing = paths.parent.draw(paths.sources, lit=paths.above, linked=paths.itemset[-1], dim=True)
         return self.tree(paths.parent, drawing)
 
     def _count(self, step: Counted, following: Step | None) -> Frame:
-        paths, item, parent = self.paths, step.itemset[-1], self._parent()
+        paths, item, parent = self.paths, step.itemset[-1], self.parent()
         question = paths.ask_support(step, parent)
         paths.add(step)
         outcome = (
@@ -214,10 +208,10 @@ class Mining:
             else f"falls short, so the item {item} is dropped"
         )
         sentence = (
-            f"On each path with {item}, multiply P, the probability of {item} and the count. The sum is the expected "
-            f"support of {written(step.itemset)}. It {outcome}."
+            f"{self.notation.sum.format(item=item)} {self.notation.sum_gives} of {written(step.itemset)}. It {outcome}."
         )
-        sentence += " No item is left, so this branch ends." * (not isinstance(following, Counted | TreeStarted))
+        goes_on = isinstance(following, Counted | Verdict) and following.itemset[:-1] == paths.itemset
+        sentence += " No item is left, so this branch ends." * (not goes_on and not isinstance(following, TreeStarted))
         arithmetic = support_sum(step.itemset, paths.terms(item), step.support, self.task.min_count, step.frequent)
         is_key = self.keys.first("kept" if step.frequent else "dropped")
         return self.frame("count", sentence, paths.picture(item), parent, arithmetic, is_key=is_key, question=question)
@@ -225,8 +219,5 @@ class Mining:
     def _merge(self) -> Frame:
         picture, name = self.stack[-1], written(self.paths.itemset)
         lose = "lose their infrequent items and " * (not all(self.paths.header.signs.values()))
-        sentence = (
-            f"The paths {lose}merge into the {name}-projected tree, sharing nodes where P, item and probability all "
-            f"match. Each item in it extends {name} to a frequent itemset."
-        )
-        return self.frame("build", sentence, self.tree(picture), self._parent(), is_key=self.keys.first("merged"))
+        sentence = f"The paths {lose}merge into the {name}-projected tree, {self.notation.merged.format(name=name)}"
+        return self.frame("build", sentence, self.tree(picture), self.parent(), is_key=self.keys.first("merged"))

@@ -27,10 +27,10 @@ class PrefixPaths:
         self.sources = [cast(Node, path.source) for path in self.paths]
         self.above = [node for source in self.sources for node in source.lineage()[:-1]]
         on_paths = {node.item for node in self.above}
-        self.header = HeaderTable(name, [item for item in parent.header.items if item in on_paths], {}, signed=True)
-        self._boxes = Boxes(on_paths, (number(node.probability) for node in self.above))
-        suffixes, counts = [number(path.suffix) for path in self.paths], [f"×{number(p.count)}" for p in self.paths]
-        self._feet = Boxes("P", suffixes, counts)
+        self.notation, items = parent.notation, [item for item in parent.header.items if item in on_paths]
+        self.header = HeaderTable(name, items, {}, signed=True, heading=self.notation.heading)
+        self._boxes = Boxes(on_paths, map(self._value, self.above))
+        self._feet = Boxes(*zip(*map(self._foot, self.paths), strict=True))
 
     def cell_key(self, at: int, item: str) -> str:
         return f"{self.name}/{key('path', at, item)}"
@@ -52,10 +52,12 @@ class PrefixPaths:
         right = self.header.width + MARGIN + len(self.paths) * (width + GAP_BESIDE)
         drawing = Drawing(right, bottom + self._feet.height / 2 + MARGIN, shapes)
         name = written(self.itemset)
-        return Picture(self.name, f"Prefix paths of {name}", drawing, f"P is the probability of {name} on that path.")
+        return Picture(self.name, f"Prefix paths of {name}", drawing, self.notation.paths_legend.format(name=name))
 
     def terms(self, item: str) -> list[Parts]:
         """The sum for the itemset with `item`. Paths with equal probabilities share a term, and add up their counts."""
+        if not self.notation.has_probabilities:
+            return [[factor(self.paths[at].count, 2, f"{self._foot_key(at)}/value")] for at in self._holding(item)]
         alike: dict[tuple[float, float], list[int]] = {}
         for at, probability in self._holding(item).items():
             alike.setdefault((self.paths[at].suffix, probability), []).append(at)
@@ -70,21 +72,21 @@ class PrefixPaths:
 
     def ask_support(self, step: Counted, tree: Picture) -> Question:
         """Call it before `add`."""
-        item, name = step.itemset[-1], written(self.itemset)
+        item, name, count = step.itemset[-1], written(self.itemset), self.notation.count
         holding = [(self.paths[at], self.sources[at], probability) for at, probability in self._holding(item).items()]
 
         def ancestors_count(source: Node) -> float:
             return next(self.parent.counts[node] for node in source.lineage() if node.item == item)
 
         mistakes: dict[str | float, str] = {
-            sum(path.suffix * p for path, _, p in holding): "You left out the counts.",
+            sum(path.suffix * p for path, _, p in holding): f"You left out the {count}s.",
             sum(path.suffix * path.count for path, _, _ in holding): f"You left out the probability of {item}.",
             sum(p * path.count for path, _, p in holding): f"You left out P, the probability of {name}.",
             sum(path.suffix * p * ancestors_count(source) for path, source, p in holding): (
-                f"You took the count of the ancestor {item}. A path has the count of its own last node."
+                f"You took the {count} of the ancestor {item}. A path has the {count} of its own last node."
             ),
         }
-        prompt = f"From the prefix paths of {name}, work out the expected support of {written(step.itemset)}."
+        prompt = f"From the prefix paths of {name}, work out the {self.notation.sum_gives} of {written(step.itemset)}."
         beside = tree if len(self.paths) <= _MOST_BESIDE_THE_TREE else None
         return Question(prompt, step.support, self.picture(item), beside, mistakes=mistakes)
 
@@ -113,8 +115,16 @@ class PrefixPaths:
             yield edge(self._foot_key(at), (x, rows[above[0].item]), foot, turn=at)
         for node in above:
             name, place, state = self.cell_key(at, node.item), (x, rows[node.item]), states.get(node.item, "")
-            yield lifted(self._boxes, name, place, node, node.item, number(node.probability), state=state)
-        yield lifted(self._feet, self._foot_key(at), foot, source, "P", number(path.suffix), f"×{number(path.count)}")
+            yield lifted(self._boxes, name, place, node, node.item, self._value(node), state=state)
+        yield lifted(self._feet, self._foot_key(at), foot, source, *self._foot(path))
+
+    def _value(self, node: Node) -> str:
+        return number(node.probability) * self.notation.has_probabilities
+
+    def _foot(self, path: Path) -> tuple[str, str, str]:
+        if self.notation.has_probabilities:
+            return "P", number(path.suffix), f"×{number(path.count)}"
+        return self.itemset[-1], number(path.count), ""
 
     def _holding(self, item: str) -> dict[int, float]:
         return {at: dict(path.cells)[item] for at, path in enumerate(self.paths) if item in dict(path.cells)}

@@ -1,55 +1,37 @@
 """The lesson on PMFIM: the PMFIT grows, and each node is decided by the cheapest method that is enough."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from html import escape
 from itertools import combinations, islice
 from typing import Any
 
-from ufim.lessons.dials import minsup_dial, tau_dial
 from ufim.lessons.maximal.number_line import COUNT_KEY, MEAN_KEY, NumberLine
 from ufim.lessons.maximal.pmfit_picture import PmfitPicture, node_key
-from ufim.lessons.maximal.reasoning import frequent_probability, reasoning
+from ufim.lessons.maximal.reasoning import (
+    METHODS,
+    frequent_probability,
+    listed_transactions,
+    maximal_lesson,
+    opening,
+    reasoning,
+    tally,
+)
 from ufim.lessons.pictures.ghost_branch import MOST_DRAWN, ghost_branch
 from ufim.lessons.pictures.results import Results
-from ufim.lessons.pictures.transactions import Transactions
 from ufim.lessons.stage.frames import Arithmetic, Frame, KeySteps, Picture, Question
 from ufim.lessons.stage.lesson import Lesson
-from ufim.lessons.stage.limits import recorded
-from ufim.lessons.stage.markup import Row, pseudocode, table
+from ufim.lessons.stage.markup import pseudocode
 from ufim.lessons.wording import factor, first_few, written
 from ufim.model.database import Database
 from ufim.model.progress import Progress, silent
-from ufim.model.query import Query
 from ufim.model.task import Task
 from ufim.model.words import counted, number
-from ufim.textbook.pmfim import ItemsSorted, LeafCovered, LoopEnded, pmfim, pmfit
+from ufim.textbook.pmfim import ItemsSorted, LeafCovered, LoopEnded, pmfit
 from ufim.textbook.probabilistic import Decided, DecisionMethod, FrequencyTester, Measured
 from ufim.textbook.steps import Found, Itemset, Step
-from ufim.textbook.tree import transaction_paths
 
 ITEMS, SEARCH = "Single items", "Search the PMFIT"
-METHODS = {
-    DecisionMethod.COVERED: "a superset",
-    DecisionMethod.COUNT: "count",
-    DecisionMethod.LOWER_BOUND: "lower bound",
-    DecisionMethod.UPPER_BOUND: "upper bound",
-    DecisionMethod.EXACT: "exact distribution",
-}
 _MOST_IN_THE_WHOLE_TREE = 64
-_TRANSACTIONS_LISTED = 40
-
-_CODE = pseudocode(
-    sort="sort the frequent items by rising μ",
-    child="grow(X): for each later item y:",
-    COVERED="  X + y in a result? frequent",
-    end="    with all later items too? stop",
-    COUNT="  count < λ? infrequent",
-    LOWER_BOUND="  lower bound ≥ λ? frequent",
-    UPPER_BOUND="  upper bound ≤ λ? infrequent",
-    EXACT="  else compute the distribution",
-    grow="  if frequent: grow(X + y)",
-    leaf="a leaf in no result is maximal",
-)
 
 
 def pmfit_lesson(db: Database, *, min_count: float, min_probability: float, progress: Progress = silent) -> Lesson:
@@ -59,12 +41,24 @@ def pmfit_lesson(db: Database, *, min_count: float, min_probability: float, prog
     >>> pmfit_lesson(SAMPLES["li-figure-3"].load(), min_count=3, min_probability=0.1).frames[-1].sentence[:24]
     'Done: 3 maximal itemsets'
     """
-    task = Task(db, Query(min_count=min_count, min_probability=min_probability, maximal=True))
-    frames = _Search(task, recorded(pmfim(task), progress)).frames()
-    return Lesson("PMFIM, step by step", frames, dials=[minsup_dial(task.query), tau_dial(min_probability)])
+    return maximal_lesson("pmfim", Search.frames_of, db, min_count, min_probability, progress)
 
 
-class _Search:
+class Search:
+    code = pseudocode(
+        sort="sort the frequent items by rising μ",
+        child="grow(X): for each later item y:",
+        COVERED="  X + y in a result? frequent",
+        end="    with all later items too? stop",
+        COUNT="  count < λ? infrequent",
+        LOWER_BOUND="  lower bound ≥ λ? frequent",
+        UPPER_BOUND="  upper bound ≤ λ? infrequent",
+        EXACT="  else compute the distribution",
+        grow="  if frequent: grow(X + y)",
+        leaf="a leaf in no result is maximal",
+    )
+    sorted_by, follows = "μ", "and the bounds follow from μ"
+
     def __init__(self, task: Task, steps: Sequence[Step]) -> None:
         self.task, self.steps, self.tester = task, steps, FrequencyTester(task)
         self.order = next(step.order for step in steps if isinstance(step, ItemsSorted))
@@ -74,29 +68,25 @@ class _Search:
         self.measured = {step.itemset: step for step in steps if isinstance(step, Measured)}
         self.line = NumberLine(self.measured.values(), self.tester.threshold)
         self.picture = PmfitPicture({*self.measured, *self._covered_nodes()}, self.order)
-        listed = task.db.take(range(min(len(task.db), _TRANSACTIONS_LISTED)))
-        self.transactions = Transactions(list(transaction_paths(listed)))
-        self.listed = "Transactions"
-        if len(listed) < len(task.db):
-            self.listed = f"The first {len(listed)} of {len(task.db):,} transactions"
+        self.transactions, self.listed = listed_transactions(task.db)
         self.keys = KeySteps(*(each.name for each in METHODS), "child", "maximal", "cut", "end", "infrequent")
 
+    @classmethod
+    def frames_of(cls, task: Task, steps: Sequence[Step]) -> Iterator[Frame]:
+        return cls(task, steps).frames()
+
     def frames(self) -> Iterator[Frame]:
-        sentence = (
-            "How many transactions really hold an itemset is a matter of chance. It is frequent when that number "
-            "reaches λ with probability τ or more, and maximal when no superset is frequent."
-        )
-        yield Frame(ITEMS, sentence, _TERMS, self.transactions.picture(title=self.listed), stop=ITEMS, is_key=True)
+        yield opening(self.task, ITEMS)
         for step in self.steps:
             match step:
                 case Decided():
                     yield from self._decide(step)
                 case ItemsSorted(order) if order:
                     sentence = (
-                        "The frequent items become the root's children, rarest first. A node's children each add one "
-                        "item from its right, and the search goes depth first."
+                        "The search is depth first, in a tree of itemsets called the PMFIT. The frequent items are the "
+                        "root's children, rarest first. A node's children each add one item from its right."
                     )
-                    arithmetic = "By rising μ: " + ", ".join(first_few(order, 12))
+                    arithmetic = f"By rising {self.sorted_by}: " + ", ".join(first_few(order, 12))
                     yield self._frame("sort", sentence, arithmetic, stop="The root's children", is_key=True)
                 case LoopEnded():
                     yield self._end(step)
@@ -118,29 +108,40 @@ class _Search:
         node, name, question = step.itemset, written(step.itemset), None
         measured = self.measured.get(node) or self.tester.measure(node)
         if step.method is not DecisionMethod.COVERED:
-            choices = tuple(METHODS[method].capitalize() for method in list(METHODS)[1:])
-            prompt = f"What is the cheapest method that decides whether {name} is frequent?"
-            question = Question(prompt, METHODS[step.method].capitalize(), self.line.picture(measured), choices=choices)
+            question = self.ask(measured, step)
         if len(node) > 1 and question:
             sentence = (
                 f"{written(node[:-1])} is frequent, so its child {name} is tried. One pass over the transactions gives "
-                "its count and its expected support μ, and the bounds follow from μ."
+                f"its count and its expected support μ, {self.follows}."
             )
-            yield self._frame("child", sentence, self._sum(node), node, is_key=self.keys.first("child"))
+            yield self._frame("child", sentence, self.sums(node), node, is_key=self.keys.first("child"), is_detail=True)
         self.decided[node] = step
-        sentence, arithmetic = reasoning(self.tester, measured, step)
-        is_key = self.keys.first(step.method.name) | (
-            len(node) > 1 and not step.frequent and self.keys.first("infrequent")
-        )
+        sentence, arithmetic = self.explain(measured, step)
+        is_key = self.is_key(step)
         if len(node) == 1:
-            main, rows = self.line.picture(measured, step), self.transactions.picture(items=node, title=self.listed)
-            yield Frame(ITEMS, sentence, main, rows, arithmetic, [_CODE[step.method.name]], "", is_key, question)
+            main, rows = self.figures(measured, step), self.transactions.picture(items=node, title=self.listed)
+            yield Frame(ITEMS, sentence, main, rows, arithmetic, [self.code[step.method.name]], "", is_key, question)
         else:
             yield self._frame(step.method.name, sentence, arithmetic, node, question=question, is_key=is_key)
             if not step.frequent:
                 yield from self._prune(node)
 
-    def _sum(self, node: Itemset) -> Arithmetic:
+    def figures(self, measured: Measured, decided: Decided | None = None) -> Picture:
+        return self.line.picture(measured, decided)
+
+    def ask(self, measured: Measured, step: Decided) -> Question:
+        choices = tuple(METHODS[method].capitalize() for method in list(METHODS)[1:])
+        prompt = f"What is the cheapest method that decides whether {written(step.itemset)} is frequent?"
+        return Question(prompt, METHODS[step.method].capitalize(), self.figures(measured), choices=choices)
+
+    def explain(self, measured: Measured, step: Decided) -> tuple[str, str]:
+        return reasoning(self.tester, measured, step)
+
+    def is_key(self, step: Decided) -> bool:
+        is_cut = len(step.itemset) > 1 and not step.frequent
+        return self.keys.first(step.method.name) | (is_cut and self.keys.first("infrequent"))
+
+    def sums(self, node: Itemset) -> Arithmetic:
         chances = self.tester.chances(node)
         terms = " + ".join(first_few([number(each) for each in chances[:7]], 6)) + " = "
         total = factor(chances.sum(), 1, MEAN_KEY)
@@ -159,14 +160,14 @@ class _Search:
         )
         for cut, sentence in enumerate(sentences):
             ghost = ghost_branch(node, below, total, f"{spared} spared", cut=bool(cut), label="".join)
-            yield self._frame("grow", sentence, "", node, beside=ghost, is_key=is_key)
+            yield self._frame("grow", sentence, "", node, beside=ghost, is_key=is_key, is_detail=True)
 
     def _found(self, step: Found) -> Frame:
         name, chance = written(step.itemset), number(frequent_probability(self.tester, step.itemset))
         self.results.add(step, node_key(step.itemset), f"{self.chance} = {chance}")
         sentence = f"{name} has no frequent child, and no result so far holds it: it is maximal."
         details: dict[str, Any] = {"fresh": True, "stop": f"Maximal: {name}", "is_key": self.keys.first("maximal")}
-        return self._frame("leaf", sentence, f"{self.chance} = {chance}", step.itemset, **details)
+        return self._frame("leaf", sentence, f"{name} is maximal", step.itemset, **details)
 
     def _end(self, step: LoopEnded) -> Frame:
         node, whole, cover = (*step.prefix, step.remaining[0]), written(step.prefix + step.remaining), step.cover
@@ -181,18 +182,19 @@ class _Search:
         if not self.order:
             sentence = "No item is frequent, so the tree stays empty. Try a lower λ or a lower τ."
             yield Frame(ITEMS, sentence, self.transactions.picture(title=self.listed), stop="Result", is_key=True)
-            return
+        else:
+            yield from self.result()
+
+    def result(self) -> Iterator[Frame]:
         if sum(2 ** len(each.itemset) for each in self.results.found) <= _MOST_IN_THE_WHOLE_TREE:
             yield self._whole_tree()
-        methods = [step.method for step in self.decided.values()]
-        tally = table([], (Row([label, str(methods.count(each))]) for each, label in METHODS.items()))
+        methods = Counter(step.method for step in self.decided.values())
         sentence = (
-            f"Done: {counted(len(self.results), 'maximal itemset')}. Of the {counted(len(methods), 'itemset')} "
-            f"decided, {methods.count(DecisionMethod.EXACT)} needed an exact distribution. The bounds decide more "
+            f"Done: {counted(len(self.results), 'maximal itemset')}. Of the {counted(methods.total(), 'itemset')} "
+            f"decided, {methods[DecisionMethod.EXACT]} needed an exact distribution. The bounds decide more "
             "often in longer data."
         )
-        beside = Picture("methods", "Itemsets decided by", tally)
-        yield Frame(SEARCH, sentence, self.results.whole(), beside, stop="Result", is_key=True)
+        yield Frame(SEARCH, sentence, self.results.whole(), tally(methods), stop="Result", is_key=True)
 
     def _whole_tree(self) -> Frame:
         supports = {measured.itemset: support for measured, support in pmfit(self.task)}
@@ -221,19 +223,10 @@ class _Search:
         drawing = self.picture.searched(self.decided, self._maximal(), focus)
         tree = Picture("pmfit", "PMFIT, the search tree", drawing, "✓ is frequent, ✗ is infrequent, and ★ is maximal.")
         if not beside and focus in self.measured:
-            beside = self.line.picture(self.measured[focus], self.decided.get(focus))
-        return Frame(SEARCH, sentence, tree, beside, arithmetic, [_CODE[line], *self.results.so_far(fresh)], **details)
+            beside = self.figures(self.measured[focus], self.decided.get(focus))
+        return Frame(
+            SEARCH, sentence, tree, beside, arithmetic, [self.code[line], *self.results.so_far(fresh)], **details
+        )
 
     def _maximal(self) -> set[Itemset]:
         return {each.itemset for each in self.results.found}
-
-
-_MEANINGS = {
-    "Count": "how many transactions may hold the itemset",
-    "Expected support, μ": "how many do on average",
-    "Probabilistic support": "the highest number that it reaches with probability τ or more. This is costly to compute",
-    "Bounds": "limits on the probabilistic support, which follow from μ at no cost",
-}
-_TERMS = Picture(
-    "terms", "Terms", table([], (Row([f"<b>{escape(term)}</b>", escape(text)]) for term, text in _MEANINGS.items()))
-)

@@ -25,8 +25,10 @@ class HeaderTable:
         column: tuple[str, Mapping[str, str]] | None = None,
         *,
         signed: bool = False,
+        heading: str = "support",
     ) -> None:
         self.name, self.items, self.supports, self.column = name, items, dict(supports), column
+        self.heading = heading
         self.signs: dict[str, bool] = {}
         self._item_width = max([30, *(text_width(shortened(item)) + 12 for item in items)])
         self._support_end = self._item_width + _GAP + text_width("0.000") + 4
@@ -39,7 +41,7 @@ class HeaderTable:
         return f"{self.name}/{key('header', item)}"
 
     def shapes(self, heights: Mapping[str, float], states: Mapping[str, str]) -> Iterator[Shape]:
-        headings = [Text(self._support_end, 0, "support", "end", colour=MUTED)]
+        headings = [Text(self._support_end, 0, self.heading, "end", colour=MUTED)]
         if self.column:
             headings.append(Text(self._column_end, 0, shortened(self.column[0], 12), "end", colour=MUTED))
         bottom = max(heights.values(), default=0) + LEAST_PITCH / 2 + 2

@@ -21,13 +21,17 @@ class Lattice:
     """A place for each of `itemsets`, which come by size. A level too wide for one row takes several.
 
     `states` has those on show: an empty state for a candidate, `frequent`, `gone` if infrequent, `ghost` if pruned.
+    If `compact`, items of one letter are written without commas: ABD.
     """
 
-    def __init__(self, itemsets: Sequence[Itemset]) -> None:
+    def __init__(self, itemsets: Sequence[Itemset], *, compact: bool = False) -> None:
         self.states: dict[Itemset, str] = {}
         self._supports: dict[Itemset, float] = {}
         self._origins: dict[Itemset, tuple[str, ...]] = {}
         self._labels = {each: braces(shortened(item, max(8, 26 // len(each))) for item in each) for each in itemsets}
+        if compact and all(len(item) == 1 for each in itemsets for item in each):
+            self._labels = {each: "".join(each) for each in itemsets}
+        self._texts: dict[Itemset, str] = {}
         self._boxes: dict[int, Boxes] = {}
         self._shapes: dict[Itemset, dict[tuple[str, bool], Shape]] = {}
         self._places: dict[Itemset, Point] = {}
@@ -35,7 +39,10 @@ class Lattice:
         for size, group in groupby(itemsets, len):
             level = list(group)
             boxes = self._boxes[size] = Boxes(
-                map(self._labels.__getitem__, level), ["✓ 0.000"], stacked=True, letters=99
+                map(self._labels.__getitem__, level),
+                ["pruned" if size > 2 else "✓ 0"] if compact else ["✓ 0.000"],
+                stacked=True,
+                letters=99,
             )
             pitch = boxes.width + GAP_BESIDE
             in_a_row = max(2, int(_WIDEST_ROW // pitch))
@@ -49,14 +56,18 @@ class Lattice:
         self._places = {each: (x + half, y) for each, (x, y) in self._places.items()}
         self.width, self.height = 2 * half, max(self.height - _LEVEL_GAP, 0) + MARGIN
 
-    def add(self, itemset: Itemset, state: str, parents: Sequence[Itemset]) -> None:
+    def add(self, itemset: Itemset, state: str, parents: Sequence[Itemset], text: str = "0") -> None:
+        self._texts[itemset] = text
         self.states[itemset], self._supports[itemset] = state, 0
         self._origins[itemset] = tuple(map(itemset_key, parents))
 
     def count(self, itemset: Itemset, share: float, origins: Sequence[str]) -> None:
         self._supports[itemset] += share
-        self._origins[itemset] = tuple(origins)
+        self._texts[itemset], self._origins[itemset] = number(self._supports[itemset]), tuple(origins)
         self._shapes.pop(itemset, None)
+
+    def decide(self, itemset: Itemset, is_frequent: bool, text: str) -> None:
+        self.states[itemset], self._texts[itemset] = "frequent" if is_frequent else "gone", text
 
     def drop_infrequent(self) -> None:
         self.states = {each: state for each, state in self.states.items() if state not in ("gone", "ghost")}
@@ -82,7 +93,7 @@ class Lattice:
                 itemset_key(itemset),
                 self._places[itemset],
                 self._labels[itemset],
-                "pruned" if state == "ghost" else sign + number(self._supports[itemset]),
+                "pruned" if state == "ghost" else (sign + self._texts[itemset]).strip(),
                 colour=colour,
                 state=f"{state} focus" if leaving and is_focus else state if leaving else "focus" * is_focus,
                 origins=self._origins[itemset] * (not sign),

@@ -88,6 +88,8 @@ class Frame:
     is_key: bool = False
     """Whether it is one of the dozen steps that carry the idea. Its sentence must then do without the other steps."""
     question: Question | None = None
+    is_detail: bool = False
+    """Whether a worked solution leaves it out, as it only leads up to a later frame."""
 
     @property
     def arithmetic_text(self) -> str:

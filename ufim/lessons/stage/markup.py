@@ -25,10 +25,12 @@ def pseudocode(**lines: str) -> dict[str, Picture]:
 
 
 @lru_cache(4096)
-def chip(item: str, probability: float, key: str, state: str = "", *, draggable: bool = False) -> str:
-    """An item in its colour, as `a:0.9`. `state` is `focus`, `dim` or `gone`. A drag is reported under its `key`."""
+def chip(item: str, probability: float | None, key: str, state: str = "", *, draggable: bool = False) -> str:
+    """An item in its colour, as `a:0.9` or `a`. `state` is `focus`, `dim` or `gone`. A drag reports its `key`."""
     colour = item_colour(item)
     style = f"border-color:{colour};background:{tint(colour)}"
+    if probability is None:
+        return f'<span class="chip {state}" style="{style}" data-key="{key}"><b>{escape(item)}</b></span>'
     drag = f' data-dial="{key}" data-value="{probability!r}"' * draggable
     return (
         f'<span class="chip {state}" style="{style}" data-key="{key}"{drag}>'

@@ -12,21 +12,24 @@ from ufim.model.progress import Progress
 from ufim.reports.recipe import file_stem
 from ufim.textbook.registry import Algorithm
 from ufim.ui.jobs import run_job
-from ufim.ui.state import Dataset
+from ufim.ui.state import Dataset, bind
 from ufim.ui.state.address import write_address
 from ufim.ui.state.fields import ExamplePage
 from ufim.ui.widgets.downloads import save_button
 from ufim.ui.widgets.lesson_data import apply_drag, offer_excerpt
-from ufim.ui.widgets.switch import switch
 from ufim.ui.widgets.text import say
 
 
+def lesson_picker(titles: Sequence[str], page: ExamplePage, toolbar: Any, default: str) -> str:
+    binding = bind(page, "lesson", default, among=titles)
+    title: str = toolbar.selectbox("Lesson on", titles, label_visibility="collapsed", width=150, **binding)
+    return title
+
+
 def algorithm_picker(algorithms: Sequence[Algorithm], page: ExamplePage, toolbar: Any) -> Algorithm:
-    """One of the algorithms that have a lesson on this page. A single one needs no control."""
-    if len(algorithms) == 1:
-        return algorithms[0]
-    title = switch(toolbar, "Algorithm", [each.title for each in algorithms], page, "lesson")
-    return next(each for each in algorithms if each.title == title)
+    """One of the algorithms that have a lesson on this page. It opens on the last, which the others lead up to."""
+    by_title = {each.title: each for each in algorithms}
+    return by_title[lesson_picker(list(by_title), page, toolbar, algorithms[-1].title)]
 
 
 def show_lesson(
