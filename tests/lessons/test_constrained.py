@@ -7,7 +7,7 @@ import ufim
 from tests import oracle, strategies
 from tests.lessons.examples import example, markup, saying
 from tests.lessons.test_growth import final_itemsets
-from ufim.lessons.constrained import constraint_lesson
+from ufim.lessons.constrained import checking_lesson, computing_lesson, constraint_lesson, u_fps_lesson
 from ufim.samples import SAMPLES
 
 PRICES = SAMPLES["example-4.1"].load()
@@ -55,11 +55,21 @@ def test_each_verdict_names_its_constraint():
     )
 
 
-@settings(max_examples=60)
+@pytest.mark.parametrize("teach", [constraint_lesson, checking_lesson, computing_lesson, u_fps_lesson])
+@settings(max_examples=25)
 @given(strategies.transactions, strategies.min_counts, strategies.attributes, strategies.constraints(min_size=1))
-def test_it_ends_on_the_right_answer(rows, min_count, attributes, constraints):
+def test_it_ends_on_the_right_answer(teach, rows, min_count, attributes, constraints):
+    if teach is u_fps_lesson:
+        constraints = [({"avg": "min", "sum": "max"}.get(kind, kind), *rest) for kind, *rest in constraints]
     db = ufim.Database.from_transactions(rows, attributes=attributes)
-    lesson = constraint_lesson(db, min_count=min_count, where=oracle.where_text(constraints))
+    lesson = teach(db, min_count=min_count, where=oracle.where_text(constraints))
     expected = oracle.mine(rows, min_count=min_count, attributes=attributes, constraints=constraints)
     assert final_itemsets(lesson) == set(expected)
     assert expected or "Try a lower minsup" in lesson.frames[-1].sentence
+
+
+@pytest.mark.parametrize("name", ["cbs-checking", "cbs-computing", "u-fps"])
+def test_the_checks_that_it_counts_are_those_that_the_algorithm_makes(name):
+    sample = SAMPLES["example-4.2" if name == "u-fps" else "example-4.3"]
+    checks = ufim.mine(sample.load(), algorithm=name, **sample.keywords).work["checks"]
+    assert f" {checks} checks" in example(name).frames[-1].sentence

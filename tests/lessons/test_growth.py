@@ -10,6 +10,7 @@ from tests import oracle, strategies
 from tests.lessons.examples import example, markup, nodes, saying
 from ufim.lessons.apriori import apriori_lesson
 from ufim.lessons.growth import growth_lesson
+from ufim.lessons.puf_growth import puf_lesson
 from ufim.lessons.what_if import CERTAIN, changed, what_if_lesson
 from ufim.samples import SAMPLES
 
@@ -87,3 +88,33 @@ def test_a_pruned_candidate_is_a_ghost_and_is_counted():
 def test_a_lesson_that_finds_nothing_says_what_to_try():
     for teach in (growth_lesson, apriori_lesson):
         assert "Try a lower minsup" in teach(SAMPLES["example-4.3"].load(), min_count=99).frames[-1].sentence
+
+
+def test_certain_data_is_fp_growth_with_no_probability_in_sight():
+    lesson = example("fp-growth")
+    everything = "".join(frame.sentence + frame.arithmetic_text + markup(frame) for frame in lesson.frames)
+    assert lesson.title.startswith("FP-growth")
+    assert not re.search("probab|expected|UF-|×|P =", everything)
+    tree = next(frame.main for frame in lesson.frames if frame.stop == "Mine the tree")
+    assert ["".join(mark.text for mark in node.marks[2:]) for node in nodes(tree)] == [
+        "a:4",
+        "c:4",
+        "b:3",
+        "d:2",
+        "d:1",
+    ]
+
+
+def test_puf_growth_shows_both_sizes_and_a_false_candidate():
+    lesson = puf_lesson(SAMPLES["example-3.1"].load(), min_count=1.2)
+    assert [frame.arithmetic_text for frame in saying(lesson, "is a false")] == [
+        "{a, c, d}: 0.9 × 0.7 × 0.6 + 0.9 × 0.7 × 0.6 + 0.9 × 0.7 × 0.6 = 1.134 < 1.2"
+    ]
+    assert "8 nodes, against the UF-tree's 10" in lesson.frames[-1].sentence
+
+
+@settings(max_examples=30)
+@given(strategies.transactions, strategies.min_counts)
+def test_puf_growth_ends_on_the_right_answer(rows, min_count):
+    lesson = puf_lesson(ufim.Database.from_transactions(rows), min_count=min_count)
+    assert final_itemsets(lesson) == set(oracle.mine(rows, min_count=min_count))

@@ -36,7 +36,9 @@ def test_the_threshold_stays_in_place_on_the_axis():
 def test_on_long_data_both_bounds_decide():
     db = ufim.Database.from_transactions([{"a": 0.9, "b": 0.5, "c": 0.5}] * 300)
     lesson = pmfit_lesson(db, min_count=100, min_probability=0.9)
-    assert saying(lesson, "so {a} is frequent")[0].arithmetic == "{a}: 270 − √(−2 × 270 × ln(1 − 0.9)) = 234.7 ≥ λ = 100"
+    assert (
+        saying(lesson, "so {a} is frequent")[0].arithmetic == "{a}: 270 − √(−2 × 270 × ln(1 − 0.9)) = 234.7 ≥ λ = 100"
+    )
     assert saying(lesson, "{b, c} is infrequent")[0].question.answer == "Upper bound"
 
 
@@ -73,5 +75,9 @@ def test_the_tail_of_a_distribution_is_the_oracles(rows, min_count, tau):
 
 
 def test_a_bar_splits_and_its_upper_part_moves_one_place_to_the_right():
-    split, moved = ({each.key: each.x for each in frame.main.body.shapes} for frame in example("distribution").frames[4:6])
-    assert moved["growing/move/2/0"] == split["growing/move/2/1"] == split["growing/stay/2/1"] > split["growing/move/2/0"]
+    split, moved = (
+        {each.key: each.x for each in frame.main.body.shapes} for frame in example("distribution").frames[4:6]
+    )
+    assert (
+        moved["growing/move/2/0"] == split["growing/move/2/1"] == split["growing/stay/2/1"] > split["growing/move/2/0"]
+    )

@@ -117,3 +117,10 @@ def test_steps_are_immutable_and_the_engine_has_none():
         next(trace(LONG, min_count=1)).share = 1
     with pytest.raises(ufim.UfimError, match="uf-growth"):
         trace(LONG, min_count=1, algorithm="auto")
+
+
+def test_puf_growth_refuses_too_many_candidates_but_not_a_small_limit():
+    db = ufim.Database.from_transactions([{f"i{n:02}": 0.5 for n in range(40)}] * 4)
+    with pytest.raises(ufim.UfimError, match="candidates"):
+        ufim.mine(db, min_count=1, algorithm="puf-growth")
+    assert len(ufim.mine(db.over(db.items[:6]), min_count=1, limit=21, algorithm="puf-growth")) == 21

@@ -15,7 +15,7 @@ DB = SAMPLES["example-3.1"].load()
 def test_every_entry_leads_to_its_code_and_its_lesson(algorithm):
     assert (algorithm.window_tree is not None) == (algorithm.family is Family.STREAM)
     assert (algorithm.generator is None) == (algorithm.family in (Family.STREAM, Family.ENGINE))
-    assert algorithm.lesson is None or pkgutil.resolve_name(algorithm.lesson)
+    assert algorithm.family is Family.ENGINE or pkgutil.resolve_name(algorithm.lesson)
 
 
 def test_one_entry_is_enough_to_add_an_algorithm(monkeypatch):

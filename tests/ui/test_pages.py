@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.ui.conftest import this_browser
+from tests.ui.conftest import said, this_browser
 from ufim.formats.options import OPTION_NAMES
 from ufim.ui import jobs
 from ufim.ui.server import browsers, sessions
@@ -83,3 +83,13 @@ def test_on_large_data_a_slow_view_waits_to_be_asked(page, monkeypatch, name, vi
     assert not shows_result()
     next(button for button in app.button if button.label == "Run it").click().run()
     assert shows_result()
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "lesson"),
+    [("maximal", "li-figure-3", title) for title in ("Distribution", "pApriori", "APMFIM", "TODIS-MAX")]
+    + [("constraints", "example-4.2", title) for title in ("U-FPS", "CBSComputing")],
+)
+def test_each_lesson_opens_on_its_page(page, name, data, lesson):
+    app = page(name, data=data, view="Lesson", lesson=lesson)
+    assert "ufim-error" not in said(app) and lesson in [box.value for box in app.selectbox]

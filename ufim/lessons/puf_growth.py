@@ -103,7 +103,9 @@ class _Building(Building):
         picture.reach(node, step.count, row, cell_key(row, item))
         arithmetic: Parts = [f"cap of {item}: ", *product(*factors), f" = {number(cap)}" * bool(before)]
         if not step.is_new:
-            kind = "shared" * any(cells.get(item, probability) != probability for cells in self.transactions.cells[:row])
+            kind = "shared" * any(
+                cells.get(item, probability) != probability for cells in self.transactions.cells[:row]
+            )
             sentence = (
                 f"There is a node for {item} already. It is shared whatever the probability, and adds up the caps."
             )

@@ -68,7 +68,7 @@ class BaselineMining(ConstrainedMining):
         return (
             f"Done: {counted(len(self.results), 'valid frequent itemset')}, with {counted(self.tally[MADE], 'check')} "
             f"and {counted(self.tally[SPARED], 'support')} spared. Every itemset met was checked, and no branch "
-            "was cut."
+            "was cut." + " Try a lower minsup or a looser constraint." * (not self.results)
         )
 
     def _check(self, step: Verdict, is_counted: bool) -> Frame:

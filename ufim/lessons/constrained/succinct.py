@@ -84,6 +84,7 @@ class SuccinctMining(ConstrainedMining):
             f"Done: {len(self.results)} valid and frequent. U-FPS made {self.tally[MADE]} checks, one for each item"
             + " and one for each itemset found" * bool(self.checked_on_output)
             + ". It extended only itemsets that it knew to be valid."
+            + " Try a lower minsup or a looser constraint." * (not self.results)
         )
 
     def legend(self, itemset: Itemset) -> str:

@@ -29,8 +29,8 @@ def border_picture(items: Sequence[str], maximal: Collection[Itemset], focus: It
     width = max(len(row) * (each.width + _GAP) for row, each in zip(rows, boxes, strict=True)) + 2 * MARGIN + 60
     places: dict[Itemset, Point] = {}
     corners = []
-    for at, (row, each) in enumerate(zip(rows, boxes, strict=True)):
-        pitch, y = each.width + _GAP, 40 + at * _ROW_GAP
+    for at, row in enumerate(rows):
+        pitch, y = boxes[at].width + _GAP, 40 + at * _ROW_GAP
         left = (width - len(row) * pitch) / 2
         ordered = sorted(row, key=lambda itemset: itemset not in frequent)
         places |= {itemset: (left + (place + 0.5) * pitch, y) for place, itemset in enumerate(ordered)}

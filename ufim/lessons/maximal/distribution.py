@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from ufim.figures.style import ACCENT, GOOD, MUTED, WARM
+from ufim.figures.style import ACCENT, MUTED, WARM
 from ufim.lessons.dials import minsup_dial, tau_dial
 from ufim.lessons.maximal.histogram import Histogram, rounded
 from ufim.lessons.pictures.transactions import Transactions
@@ -249,7 +249,8 @@ class _Distribution:
         for at, (histogram, masses, name) in enumerate(zip(pictures, halves, ("first", "second"), strict=True)):
             title = Shape(f"half{at}/title", histogram.width / 2, 20, (Text(0, 0, f"the {name} half", colour=INK),))
             shapes += [
-                replace(each, y=each.y + 180 * at) for each in histogram.draw(title, *histogram.bars(masses), *histogram.labels(masses)).shapes
+                replace(each, y=each.y + 180 * at)
+                for each in histogram.draw(title, *histogram.bars(masses), *histogram.labels(masses)).shapes
             ]
         i = min(self.threshold, len(self.chances))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import NormalDist
 
 from ufim.figures.style import ACCENT, BAD, GOOD, MUTED
-from ufim.lessons.stage.shapes import INK, Drawing, Path, Rect, Shape, Text, key, text_width
+from ufim.lessons.stage.shapes import INK, Drawing, Mark, Path, Rect, Shape, Text, text_width
 from ufim.model.words import number
 
 _LEFT, _TOP, _WIDEST, _PITCH = 14, 58, 520, 58
@@ -83,7 +83,7 @@ class Histogram:
 
     def draw(self, *shapes: Shape) -> Drawing:
         every = next(each for each in (1, 2, 5, 10, 20, 50, 100, 10**9) if each * self.pitch >= 40)
-        marks = (
+        marks: tuple[Mark, ...] = (
             Path(f"M{_LEFT} 0H{self.width - _LEFT:g}", stroke=MUTED),
             *(Text(self.x(i), 15, str(i), bold=True) for i in range(0, self.most + 1, every)),
             Text(self.width / 2, 37, "support", colour=MUTED),

@@ -51,7 +51,7 @@ class _PApriori:
         "UPPER_BOUND",
         "EXACT",
         "EXACT 2",
-"EXACT 3",
+        "EXACT 3",
         "EXACT False",
     )
     first_level = "pApriori is Apriori with a costlier test. It starts with every item as a candidate."

@@ -26,8 +26,9 @@ def lesson_view(chosen: Dataset, header_bar: Any, toolbar: Any) -> None:
     algorithm, itemset = ALGORITHMS.get(title), []
     show_equivalent(header_bar, data, keywords | ({"maximal": True, "algorithm": algorithm.name} if algorithm else {}))
     if not algorithm:
-        items = data.db.items
-        binding = bind(data.choices.maximal, "itemset", list(commonest_pair(data.db)), among=items)
+        items, choices = data.db.items, data.choices.maximal
+        shown = [item for item in choices.itemset or () if item in items] or list(commonest_pair(data.db))
+        binding = bind(choices, "itemset", shown=shown, widget="lesson")
         itemset = toolbar.multiselect("Itemset", items, label_visibility="collapsed", width=200, **binding)
 
     def teach(progress: Progress) -> Lesson:
