@@ -159,7 +159,7 @@ class ConstrainedMining(Mining):
 
     def _check_on_output(self, step: Found) -> Iterator[Frame]:
         self.tally[MADE] += 1
-        self.checked_on_output = True
+        self.checked_on_output, (_, stop) = True, self.turn_to(step.itemset)
         broken = next((each for each, check in self.others.items() if not check(step.itemset)), None)
         shown = broken or next(iter(self.others), self.constraint)
         outcome = (
@@ -169,6 +169,6 @@ class ConstrainedMining(Mining):
             f"The order serves only {self.constraint}, so {written(step.itemset)} needs another check. It {outcome}."
         )
         arithmetic = check_arithmetic(self.task.db, step.itemset, shown, not broken, {})
-        yield self.frame("output", sentence, self.in_hand(), None, arithmetic, is_key=self.keys.first("rest"))
+        yield self.frame("output", sentence, self.in_hand(), None, arithmetic, stop=stop, is_key=self.keys.first("rest"))
         if not broken:
             yield self.output(step)

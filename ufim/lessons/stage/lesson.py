@@ -5,6 +5,7 @@ import hashlib
 import json
 import zlib
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from html import escape
 from pathlib import Path
@@ -36,6 +37,14 @@ class Lesson:
 
     def __repr__(self) -> str:
         return f"<Lesson: {self.title}, {len(self.frames):,} steps>"
+
+    def part(self, first: str = "", until: str = "", *, last: int = 0) -> "Lesson":
+        """From the stop `first` up to the stop `until`, which is left out; or only the `last` so many steps of that."""
+        stops = [frame.stop for frame in self.frames]
+        frames = self.frames[stops.index(first) if first else 0 : stops.index(until) if until else None][-last:]
+        if any(frame.is_key for frame in frames):
+            frames[0], frames[-1] = (replace(frames[end], is_key=True) for end in (0, -1))
+        return Lesson(self.title, frames, dials=self.dials)
 
     @cached_property
     def payload(self) -> dict[str, Any]:

@@ -21,6 +21,7 @@ const players = (window.ufimPlayers ??= new Set());
 //            A reader at the last step stays at the last step, which is how live frames arrive.
 //   address  The name under which the page's address holds the step, as in #step=46.
 //   fill     Reach to the bottom of the window.
+//   inline   It stands in a page of prose, which keeps the wheel and the keys that scroll.
 // With `setTriggerValue`, values can be dragged. The player fires a "step" event, whose detail counts from 1.
 export default function mount({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".player");
@@ -131,8 +132,10 @@ class Player {
     this.find(".notes").replaceChildren(...notes.map((note) => make("div", {}, note)));
     this.find(".dials").replaceChildren(...dials.map(dialElement));
     this.root.classList.toggle("draggable", Boolean(this.report));
+    this.root.classList.toggle("inline", Boolean(this.data.inline));
+    this.root.classList.toggle("single", frames.length === 1);
     this.button("practice").hidden = !frames.some((frame) => frame.question);
-    this.button("every").hidden = !this.keySteps.length;
+    this.button("every").hidden = !this.keySteps.length || this.keySteps.length === frames.length;
   }
 
   // Shows the present step, or its question. `direction` is 1 or -1 for a motion, and 0 for none.
@@ -151,6 +154,7 @@ class Player {
     if (form.matches(":focus-within") || old?.querySelector(".pickable:focus")) this.root.focus({ preventScroll: true });
     form.replaceChildren();
     if (question) ask(question, form, scene, (given) => this.answer(given));
+    form.querySelector("input")?.focus({ preventScroll: true });
     this.showControls();
     const cameras = new Map([...named(old ?? scene, "picture")].map(([key, picture]) => [key, old && cameraOf(picture)]));
     // Known beforehand, it spares the browser styling a large drawing twice.
@@ -201,7 +205,9 @@ class Player {
     const { state, lesson, data } = this;
     const right = [...state.answers].filter(([at, given]) => isRight(lesson.frames[at].question, given));
     const score = state.answers.size ? ` · ${right.length} of ${state.answers.size} right` : "";
-    this.find(".place").textContent = `Step ${state.at + 1} of ${lesson.frames.length}${score}`;
+    const keyStep = data.inline && !state.every && !state.practice ? this.keySteps.indexOf(state.at) + 1 : 0;
+    const place = keyStep ? `Key step ${keyStep} of ${this.keySteps.length}` : `Step ${state.at + 1} of ${lesson.frames.length}`;
+    this.find(".place").textContent = place + score;
     this.find(".scrubber").value = state.at;
     this.find(".notes").hidden = ![0, data.start, lesson.frames.length - 1].includes(state.at);
     this.find(".jump").value = this.stops.findLast((at) => at <= state.at);
@@ -339,6 +345,9 @@ class Player {
     const vertical = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     const choice = this.lesson.frames[this.asking]?.question.choices[event.key - 1];
     const isOurs = this.root.contains(target);
+    const { top, bottom } = boxOf(this.root);
+    const isInView = Math.abs((top + bottom) / 2 - innerHeight / 2) < innerHeight / 2;
+    if (this.data.inline && !(isInView && (isOurs || /Left|Right/.test(event.key)))) return;
     let action = this.actions[(event.shiftKey ? SHIFTED_KEYS : KEYS)[event.key]];
     if (vertical && target.dataset?.dial) action = () => grip(this.root, target, this.lesson.dials, this.report)(vertical);
     else if (vertical && (!isOurs || target.matches("select")) && !target.matches("body")) return;
@@ -377,7 +386,7 @@ class Player {
 
   wheel(event) {
     const picture = event.target.closest("section");
-    if (!picture?.camera || !(event.ctrlKey || picture.matches(".cropped"))) return;
+    if (!picture?.camera || !(event.ctrlKey || (picture.matches(".cropped") && !this.data.inline))) return;
     event.preventDefault();
     if (event.ctrlKey) zoomBy(picture, Math.exp(-clamp(event.deltaY, -25, 25) / 100));
     else pan(picture, -event.deltaX, -event.deltaY);
@@ -408,7 +417,7 @@ class Player {
     const [width, height] = [root.clientWidth, root.clientHeight];
     const size = `${width} ${height} ${presenting}`;
     if (size === this.screen?.size) return false;
-    this.screen = { size, narrow: width < PHONE_WIDTH, zoom: clamp(Math.min(width / (presenting ? 1100 : 1330), height / 520), 1, 3) };
+    this.screen = { size, narrow: width < PHONE_WIDTH, zoom: clamp(Math.min(width / (presenting ? 1100 : 1330), this.data.inline && !presenting ? 3 : height / 520), 1, 3) };
     root.classList.toggle("narrow", this.screen.narrow);
     root.style.fontSize = `${15 * this.screen.zoom}px`;
     return true;

@@ -28,7 +28,6 @@ function ask(question, form, scene, answer) {
     const box = make("input", { ariaLabel: "Your answer", inputMode: "decimal", autocomplete: "off", required: true, pattern: " *-?[0-9]*[.,]?[0-9]+ *" });
     form.replaceChildren(box, check, skip);
     form.onsubmit = (event) => (event.preventDefault(), answer(Number(box.value.replace(",", "."))));
-    box.focus({ preventScroll: true });
   }
 }
 

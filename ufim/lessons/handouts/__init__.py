@@ -1,0 +1,1 @@
+"""On paper: worked solutions, blank worksheets and homework."""
