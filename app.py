@@ -6,18 +6,15 @@ from ufim.ui.server.guards import MIDDLEWARE
 from ufim.ui.server.lifespan import lifespan
 from ufim.ui.widgets.page import show_app, show_crash
 
+LEARN = ("course", "trees", "experiments")
+ANALYSE = ("data", "itemsets", "constraints", "maximal", "streams")
+
 
 def main() -> None:
     show_app(
         [
-            st.Page("pages/start.py", title="Start", icon=":material/home:", default=True),
-            st.Page("pages/data.py", title="Data", icon=":material/table:"),
-            st.Page("pages/itemsets.py", title="Itemsets", icon=":material/search_insights:"),
-            st.Page("pages/trees.py", title="Trees", icon=":material/account_tree:"),
-            st.Page("pages/constraints.py", title="Constraints", icon=":material/filter_alt:"),
-            st.Page("pages/maximal.py", title="Maximal", icon=":material/vertical_align_top:"),
-            st.Page("pages/streams.py", title="Streams", icon=":material/waves:"),
-            st.Page("pages/experiments.py", title="Experiments", icon=":material/science:"),
+            st.Page(f"pages/{name}.py", title=name.capitalize(), default=name == "start")
+            for name in ("start", *LEARN, *ANALYSE)
         ]
     )
 

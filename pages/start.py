@@ -7,23 +7,28 @@ from ufim.figures.worlds import worlds_figure
 from ufim.model.database import Database
 from ufim.model.words import braces, counted, number
 from ufim.ui.state import bind, current
+from ufim.ui.state.tab import Link
 from ufim.ui.widgets.page import chart, header
 from ufim.ui.widgets.probability_grid import probability_grid
+from ufim.ui.widgets.share import go_to
 from ufim.ui.widgets.text import say, section
 
 CARS = ["Car 1", "Car 2", "Car 3"]
 FAULTS = {"worn tyres": "tyres", "oil leak": "oil"}  # each with its field of the state
 DOORS = {
+    "course": "Learn it all in nine short chapters.",
+    "trees": "Step through UF-growth, node by node.",
+    "experiments": "Rerun the papers' experiments here.",
     "data": "Upload a file, paste, pick a sample or generate data.",
     "itemsets": "Find, inspect and export itemsets and rules.",
-    "trees": "Step through UF-growth, node by node.",
     "constraints": "Ask only for cheap, light or short itemsets.",
     "maximal": "Ask how likely an itemset is to be frequent.",
     "streams": "Watch a window slide over arriving data.",
-    "experiments": "Rerun the papers' experiments here.",
 }
 
-header("Frequent itemsets in uncertain data", "Which things occur together, when you are not sure what occurred?")
+top = header("Frequent itemsets in uncertain data", "Which things occur together, when you are not sure what occurred?")
+if top.button("Begin with chapter 1", type="primary", icon=":material/school:"):
+    go_to(Link("course", {"chapter": ["1"]}))
 left, right = st.columns([1, 2.1], gap="medium")
 
 with left:
@@ -64,7 +69,7 @@ say(
 )
 
 doors = st.container(key="doors").columns(len(DOORS), border=True, gap="xsmall")
-for column, (page, purpose) in zip(doors, DOORS.items(), strict=True):
+for column, (name, purpose) in zip(doors, DOORS.items(), strict=True):
     with column:
-        st.page_link(f"pages/{page}.py", icon=":material/arrow_forward:", icon_position="right")
+        st.page_link(f"pages/{name}.py", icon=":material/arrow_forward:", icon_position="right")
         say(purpose, "quiet")

@@ -13,10 +13,12 @@ from ufim.cli.mine import explain, mine, rules
 from ufim.cli.open import open_file
 from ufim.cli.options import NoBrowser, Port, spread
 from ufim.cli.stream import stream
+from ufim.cli.teaching import course, homework
 from ufim.model.errors import UfimError, WithChoices, as_flags
 
 COMMANDS = {
-    command.__name__: command for command in (mine, rules, compare, summarise, supports, explain, stream, generate)
+    command.__name__: command
+    for command in (mine, rules, compare, summarise, supports, explain, stream, generate, course, homework)
 }
 
 # Plain help spares the time that Typer's Rich takes to load.

@@ -43,7 +43,9 @@ def homework(
     *,
     students: Annotated[str, Option(metavar="FILE", help="A name on each line. - is standard input.")],
     output: Annotated[str, Option("--output", "-o", metavar="FOLDER", help="It is made if it is missing.")],
-    topic: Annotated[str, Option(metavar="NAME", help="uf-growth, constraints, probabilistic or streams.")] = "uf-growth",
+    topic: Annotated[
+        str, Option(metavar="NAME", help="uf-growth, constraints, probabilistic or streams.")
+    ] = "uf-growth",
     seed: Annotated[int, Option(metavar="N", help="The same seed and name give the same data.")] = 0,
     quiet: Quiet = False,
 ) -> None:
@@ -64,7 +66,9 @@ def homework(
         check_destination(str(folder / path), [students])
     for path, content in files.items():
         save(content, folder / path)
-    report.tell([f"Wrote homework for {counted(len(names), 'student')} to {folder}, with the answers in {folder / 'keys'}"])
+    report.tell(
+        [f"Wrote homework for {counted(len(names), 'student')} to {folder}, with the answers in {folder / 'keys'}"]
+    )
 
 
 def _text_of(file: str) -> str:

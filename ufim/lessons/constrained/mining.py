@@ -133,7 +133,9 @@ class ConstrainedMining(Mining):
         self.tally[SPARED] += len(below)
         sentence = f"So the branch is cut. The {name}-projected tree is never built, which spares {spared}."
         ghost = ghost_branch(itemset, below, len(below), f"{spared} spared", cut=True)
-        yield self.frame("prune", sentence, ghost, tree, is_key=self.keys.first("cut"), is_detail=True)
+        yield self.frame(
+            "prune", sentence, ghost, tree, f"the branch below {name} is cut", is_key=self.keys.first("cut")
+        )
 
     def _branch(self, itemset: Itemset) -> list[Itemset]:
         """The itemsets whose supports UF-growth would compute below this one, each after its parent."""
@@ -169,6 +171,8 @@ class ConstrainedMining(Mining):
             f"The order serves only {self.constraint}, so {written(step.itemset)} needs another check. It {outcome}."
         )
         arithmetic = check_arithmetic(self.task.db, step.itemset, shown, not broken, {})
-        yield self.frame("output", sentence, self.in_hand(), None, arithmetic, stop=stop, is_key=self.keys.first("rest"))
+        yield self.frame(
+            "output", sentence, self.in_hand(), None, arithmetic, stop=stop, is_key=self.keys.first("rest")
+        )
         if not broken:
             yield self.output(step)

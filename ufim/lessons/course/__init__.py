@@ -46,7 +46,7 @@ CHAPTERS = (
     Chapter("Constraints", "6-constraints.md", "constraints?data=example-4.3&view=Lesson"),
     Chapter("How probable?", "7-how-probable.md", "maximal?data=li-figure-3&view=Lesson&lesson=Distribution"),
     Chapter("Maximal itemsets", "8-maximal-itemsets.md", "maximal?data=li-figure-3&view=Lesson"),
-    Chapter("Streams", "9-streams.md", "streams?data=example-5.2"),
+    Chapter("Streams", "9-streams.md", "streams?data=example-5.2&view=SUF-growth"),
 )
 
 
@@ -54,10 +54,14 @@ CHAPTERS = (
 def chapter_payload(number: int) -> dict[str, Any]:
     """The `data` for `mountChapter`. Chapters count from 1."""
     chapter, blocks = CHAPTERS[number - 1], Blocks()
-    templates = Environment(loader=FileSystemLoader(_FOLDER / "chapters"), undefined=StrictUndefined, finalize=facts.worded)
+    templates = Environment(
+        loader=FileSystemLoader(_FOLDER / "chapters"), undefined=StrictUndefined, finalize=facts.worded
+    )
     templates.filters["n"] = facts.worded
     text = templates.get_template(chapter.file).render(facts.FUNCTIONS | blocks.functions)
-    text = re.sub(r"(\$\$?)(.+?)\1", lambda found: convert(found[2], display="block" if found[1] == "$$" else "inline"), text)
+    text = re.sub(
+        r"(\$\$?)(.+?)\1", lambda found: convert(found[2], display="block" if found[1] == "$$" else "inline"), text
+    )
     return {
         "number": number,
         "title": chapter.title,
@@ -74,7 +78,11 @@ def course_html(explorer: str = LOCAL_EXPLORER) -> str:
     Each ends in a link to the explorer at the address `explorer`.
     """
     chapters = [chapter_payload(at + 1) for at in range(len(CHAPTERS))]
-    data = json.dumps({"chapters": chapters, "explorer": explorer.rstrip("/")}).replace("</", "<\\/").replace("<!", "<\\u0021")
+    data = (
+        json.dumps({"chapters": chapters, "explorer": explorer.rstrip("/")})
+        .replace("</", "<\\/")
+        .replace("<!", "<\\u0021")
+    )
     return (
         '<!doctype html><html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'

@@ -43,8 +43,12 @@ def transactions(db: Database, items: Sequence[str] = ()) -> Picture:
 
 
 def histogram(title: str, masses: Floats, threshold: int) -> Picture:
-    axes, heights = Histogram("still", len(masses) - 1, height=150), masses.tolist()
-    return Picture("still", title, axes.draw(*axes.bars(heights, threshold), *axes.labels(heights), axes.threshold(threshold)))
+    axes, heights = Histogram("still", len(masses) - 1, highest=1.25, height=170), masses.tolist()
+    return Picture(
+        "still",
+        title,
+        axes.draw(*axes.bars(heights, threshold), *axes.labels(heights), axes.threshold(threshold, "minsup")),
+    )
 
 
 def bars(title: str, values: Mapping[str, float]) -> str:

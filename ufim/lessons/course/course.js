@@ -28,9 +28,11 @@ export default function mountChapter({ parentElement, data, setTriggerValue }) {
 
 // The offline file, whose address holds the chapter.
 function mountCourse({ chapters, explorer }) {
-  let stop;
+  let stop, shown;
   const show = (number) => {
     const data = { ...chapters[clamp(number || 1, 1, chapters.length) - 1], explorer };
+    if (data.number === shown) return;
+    shown = data.number;
     stop?.();
     stop = mountChapter({ parentElement: document.body, data, setTriggerValue: (_, chapter) => turn(chapter) });
     document.title = `${data.number}. ${data.title} · Frequent itemsets in uncertain data`;

@@ -57,6 +57,11 @@ def data(*rows: str, **attributes: dict[str, float]) -> Database:
     return Database.from_transactions(transactions, attributes=attributes or None)
 
 
+def with_second_decimal(db: Database) -> Database:
+    hundredths = np.random.default_rng(0).integers(-4, 5, len(db.probabilities))
+    return db.with_probabilities(np.minimum(db.probabilities + hundredths / 100, 1).round(2))
+
+
 def lesson(name: str, *given: Any, **keywords: Any) -> Lesson:
     made: Lesson = (_OTHER_LESSONS.get(name) or resolve_name(str(ALGORITHMS[name].lesson)))(*given, **keywords)
     return made
@@ -97,7 +102,9 @@ def working(db: Database, itemset: Sequence[str]) -> str:
 def tree_nodes(db: Database, min_count: float, change: str = "As given") -> int:
     """The size of the UF-tree after one of `what_if.CHANGES`, with the items and the order that it had before."""
     least = Task(db, query := Query(min_count=min_count)).least_support
-    order = by_descending_support({item: each for item, each in zip(db.items, db.item_supports, strict=True) if each >= least})
+    order = by_descending_support(
+        {item: each for item, each in zip(db.items, db.item_supports, strict=True) if each >= least}
+    )
     steps = build_tree(whole_database(Task(changed(db, change), query)), order)
     return sum(step.is_new for step in steps if isinstance(step, NodeReached))
 
@@ -113,7 +120,7 @@ def of_chances(function: Any) -> Any:
 
 FUNCTIONS = {
     **{each.__name__: each for each in (sample, data, lesson, mine, mine_stream, supports, chances, support, working)},
-    **{each.__name__: each for each in (tree_nodes, tail, changed, distribution.chernoff_bounds)},
+    **{each.__name__: each for each in (tree_nodes, tail, with_second_decimal, changed, distribution.chernoff_bounds)},
     "caps": lambda db: list(caps(list(db.transaction(0).items()))),
     "masses": of_chances(distribution.support_distribution),
     "probabilistic_support": of_chances(distribution.probabilistic_support),

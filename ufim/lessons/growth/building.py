@@ -1,6 +1,7 @@
 """Frames for the two scans that build a global UF-tree."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 from ufim.lessons.dials import cell_key
@@ -241,7 +242,8 @@ class Building:
         sentence += " The tree is complete." * is_last
         is_key = self.keys.first(kind) | (is_last and self.keys.first("last path"))
         drawing = self.picture.draw(list(tags), tags=tags)
-        return self.build_frame("walk", sentence, walk, row, drawing, is_key=is_key)
+        frame = self.build_frame("walk", sentence, f"{name}: {walk}", row, drawing, is_key=is_key)
+        return replace(frame, is_detail=not is_last)
 
     def _tree(self, drawing: Drawing) -> Picture:
         title = f"{self.notation.tree}: {counted(len(self.picture.counts), 'node')}"

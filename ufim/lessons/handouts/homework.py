@@ -32,7 +32,9 @@ def students_in(text: str) -> list[str]:
     return [" ".join(line.split()) for line in lines if line.strip()]
 
 
-def homework(students: Sequence[str], topic: str = "uf-growth", seed: int = 0, progress: Progress = silent) -> dict[str, bytes]:
+def homework(
+    students: Sequence[str], topic: str = "uf-growth", seed: int = 0, progress: Progress = silent
+) -> dict[str, bytes]:
     """The files, by their paths. A student's data depends only on the topic, the seed and the name.
 
     >>> list(homework(["Student 1"]))
@@ -52,7 +54,9 @@ def homework(students: Sequence[str], topic: str = "uf-growth", seed: int = 0, p
             files[f"{stem}-attributes.csv"] = f"item,{attribute}\n{''.join(rows)}"
         answers = "".join(table([], (Row([escape(label), escape(text)]) for label, text in work.answers.items())))
         working = (part for lesson in work.lessons for part in solution(lesson))
-        files[f"keys/{stem}.html"] = document(f"{title} (key)", [*opening, f'<h2>Answers</h2><div class="answers">{answers}</div>', *working])
+        files[f"keys/{stem}.html"] = document(
+            f"{title} (key)", [*opening, f'<h2>Answers</h2><div class="answers">{answers}</div>', *working]
+        )
     return {path: text.encode() for path, text in files.items()}
 
 
@@ -83,7 +87,9 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 def _check(students: Sequence[str], topic: str) -> None:
     if topic not in TOPICS:
-        raise UfimError(f"There is no topic {shown(topic)}.{suggestion(topic, TOPICS)} The topics are {', '.join(TOPICS)}.")
+        raise UfimError(
+            f"There is no topic {shown(topic)}.{suggestion(topic, TOPICS)} The topics are {', '.join(TOPICS)}."
+        )
     if not 0 < len(students) <= MOST_STUDENTS:
         raise UfimError(f"There are {len(students):,} names. Give from 1 to {MOST_STUDENTS:,}, one on each line.")
     if long := next((name for name in students if len(name) > _LONGEST_NAME), None):

@@ -52,14 +52,14 @@ def _tables(random: Random, size: int, items: int) -> Iterator[Database]:
         random.shuffle(ranges)
         tenths = [random.sample(each, 2) for each in ranges]
         cells = [
-            (row, item, tenths[item][random.random() < 0.2] / 10)
+            (row, item, tenths[item][random.random() < 0.2])
             for row in range(size)
             for item in range(items)
             if random.random() < (0.7 if ranges[item].start == 5 else 0.35)
         ]
-        rows, ids, chances = (np.array(each) for each in zip(*cells, strict=True)) if cells else ([],) * 3
+        rows, ids, tenths_drawn = np.array(cells, int).reshape(-1, 3).T
         if len(set(ids)) == items and np.bincount(rows, minlength=size).min() >= 2:
-            yield Database.from_cells(size, names, rows, ids, chances)
+            yield Database.from_cells(size, names, rows, ids, tenths_drawn / 10)
 
 
 def _is_clear(steps: list[Step]) -> bool:
@@ -70,7 +70,9 @@ def _is_clear(steps: list[Step]) -> bool:
 
 
 def _found(steps: list[Step]) -> list[Found]:
-    return sorted((step for step in steps if isinstance(step, Found)), key=lambda each: (len(each.itemset), sorted(each.itemset)))
+    return sorted(
+        (step for step in steps if isinstance(step, Found)), key=lambda each: (len(each.itemset), sorted(each.itemset))
+    )
 
 
 def _listed(found: list[Found]) -> str:
@@ -106,7 +108,11 @@ def uf_growth_assignment(random: Random) -> Assignment:
                 "Mine it from the bottom up. Show the prefix paths of each projection, and each projected tree.": 620,
                 "List every frequent itemset with its expected support.": 140,
             }
-            answers = {"Order": ", ".join(first.order), "Nodes": str(len(first.tree)), "Frequent itemsets": _listed(_found(steps))}
+            answers = {
+                "Order": ", ".join(first.order),
+                "Nodes": str(len(first.tree)),
+                "Frequent itemsets": _listed(_found(steps)),
+            }
             setting = f"Mine these transactions with UF-growth, at minsup = {MINSUP}."
             return Assignment(db, setting, tasks, answers, (growth_lesson(db, min_count=MINSUP),))
     raise AssertionError
@@ -122,8 +128,17 @@ def constraints_assignment(random: Random) -> Assignment:
             first = next(step for step in steps if isinstance(step, TreeStarted))
             verdicts = [step for step in steps if isinstance(step, Verdict)]
             checks = sum(each.checked for each in verdicts)
-            has_cut = any(len(each.itemset) == 1 and not each.extend and first.tree.has_prefix_paths(each.itemset[0]) for each in verdicts)
-            if len(_found(steps)) in (4, 5) and checks in (6, 7) and len(first.tree) in (11, 12) and has_cut and _is_clear(steps):
+            has_cut = any(
+                len(each.itemset) == 1 and not each.extend and first.tree.has_prefix_paths(each.itemset[0])
+                for each in verdicts
+            )
+            if (
+                len(_found(steps)) in (4, 5)
+                and checks in (6, 7)
+                and len(first.tree) in (11, 12)
+                and has_cut
+                and _is_clear(steps)
+            ):
                 tasks = {
                     "Which class is the constraint in? Put the frequent items in the order R, from the leaves up.": 110,
                     "Draw the UF-tree in that order. How many nodes has it, apart from the root?": 310,
@@ -150,7 +165,12 @@ def probabilistic_assignment(random: Random) -> Assignment:
         computed = [step.itemset for step in steps if isinstance(step, Decided) and step.support is not None]
         pairs = [each.itemset for each in found if len(each.itemset) == 2 and len(tester.chances(each.itemset)) == 3]
         tails = (support_distribution(tester.chances(each))[::-1].cumsum() for each in computed)
-        if len(found) in (4, 5) and len(computed) in (6, 7) and pairs and all(abs(each - TAU).min() > 0.01 for each in tails):
+        if (
+            len(found) in (4, 5)
+            and len(computed) in (6, 7)
+            and pairs
+            and all(abs(each - TAU).min() > 0.01 for each in tails)
+        ):
             name, chances = written(pairs[0]), tester.chances(pairs[0])
             tasks = {
                 f"Compute the support distribution of {name} by dynamic programming. Show the table.": 260,
@@ -168,13 +188,19 @@ def probabilistic_assignment(random: Random) -> Assignment:
             }
             setting = f"An itemset is probabilistic frequent when P(support ≥ λ) ≥ τ. Take λ = {LAMBDA} and τ = {TAU}."
             one = distribution_lesson(db, min_count=LAMBDA, min_probability=TAU, itemset=pairs[0]).part(until="Halving")
-            return Assignment(db, setting, tasks, answers, (one, p_apriori_lesson(db, min_count=LAMBDA, min_probability=TAU)))
+            return Assignment(
+                db, setting, tasks, answers, (one, p_apriori_lesson(db, min_count=LAMBDA, min_probability=TAU))
+            )
     raise AssertionError
 
 
 def streams_assignment(random: Random) -> Assignment:
     for db in _tables(random, 3 * BATCH_SIZE, 4):
-        batches, tree, sizes = [db.take(range(at, at + BATCH_SIZE)) for at in range(0, len(db), BATCH_SIZE)], SufTree(WINDOW), []
+        batches, tree, sizes = (
+            [db.take(range(at, at + BATCH_SIZE)) for at in range(0, len(db), BATCH_SIZE)],
+            SufTree(WINDOW),
+            [],
+        )
         for batch in batches:
             *_, sweeping = tree.arrive(batch)
             sizes.append(len(tree))
@@ -199,7 +225,9 @@ def streams_assignment(random: Random) -> Assignment:
                 f"These transactions arrive in batches of {BATCH_SIZE}, and the window holds {WINDOW} batches. Follow "
                 f"SUF-growth, at minsup = {MINSUP}."
             )
-            return Assignment(db, setting, tasks, answers, (suf_growth_lesson(batches, window=WINDOW, min_count=MINSUP),))
+            return Assignment(
+                db, setting, tasks, answers, (suf_growth_lesson(batches, window=WINDOW, min_count=MINSUP),)
+            )
     raise AssertionError
 
 

@@ -1,4 +1,4 @@
-"""The worked solution of any lesson, read off its frames: a part for each stop, with its arithmetic and its pictures."""
+"""The worked solution of any lesson, read off its frames: for each stop, its arithmetic and its pictures."""
 
 import re
 from collections.abc import Hashable, Iterable, Iterator
@@ -9,11 +9,13 @@ from pathlib import Path
 
 from ufim.lessons.stage.frames import Frame, Picture
 from ufim.lessons.stage.lesson import Lesson
-from ufim.lessons.stage.shapes import Drawing
+from ufim.lessons.stage.shapes import Drawing, Text
 
 _CSS = Path(__file__).with_name("paper.css").read_text(encoding="utf-8")
 _DATA = ("transactions", "values", "stream")
 """The keys of the pictures that show what is given."""
+_PASSING = ("ghost", "line", "terms")
+"""The keys of those that make sense only beside their own step."""
 _LINE_PIXELS, _LEAST_SPACE, _MOST_SPACE = 28, 70, 620
 
 
@@ -27,7 +29,9 @@ def worked_solution(lesson: Lesson, *, blank: bool = False) -> str:
     (True, False)
     """
     title = f"{lesson.title.partition(',')[0]}: {'worksheet' if blank else 'worked solution'}"
-    settings = ", ".join(f"{dial.label}{' =' * (not dial.name.startswith('bound'))} {dial.value:.15g}" for dial in lesson.dials)
+    settings = ", ".join(
+        f"{dial.label}{' =' * (not dial.name.startswith('bound'))} {dial.value:.15g}" for dial in lesson.dials
+    )
     opening = [paragraph(lesson.frames[0].sentence), f"<p><b>{escape(settings)}</b></p>", figures(_given(lesson))]
     notes = [] if blank else [paragraph(note, "note") for note in lesson.notes]
     return document(title, [*opening, *solution(lesson, blank=blank), *notes])
@@ -82,7 +86,9 @@ def solution(lesson: Lesson, *, blank: bool = False) -> Iterator[str]:
         for part in parts:
             # A blank sheet must not tell which itemsets turn out to matter.
             stop = re.sub(r"\{.*\}", "{" + "\u2003" * 4 + "}", part.stop) if blank else part.stop
-            headings = f"<h2>{escape(phase)}</h2>" * (part is parts[0]) + f"<h3>{escape(stop)}</h3>" * (len(parts) > 1)
+            headings = f"<h2>{escape(phase)}</h2>" * (part is parts[0]) + f"<h3>{escape(stop)}</h3>" * (
+                len(parts) > 1 and stop != phase
+            )
             yield f'<div class="part">{headings}{part.blank() if blank else part.solved()}</div>'
     if not blank:
         yield paragraph(lesson.frames[-1].sentence)
@@ -105,7 +111,12 @@ def _parts(lesson: Lesson) -> Iterator[_Part]:
             frames.append((("Result" if stop == "Result" else frame.phase, stop), frame))
     for (phase, stop), group in groupby(frames, lambda each: each[0]):
         told = [frame for _, frame in group]
-        latest = {each.key: each for frame in told for each in _pictures(frame)}
+        latest = {
+            (each.key, each.title.partition(":")[0]): each
+            for frame in told
+            for each in _pictures(frame)
+            if not each.key.startswith(_PASSING)
+        }
         pictures = [each for each in latest.values() if _outline(each) not in printed]
         printed.update(map(_outline, pictures))
         lines = [frame.arithmetic_text for frame in told if frame.arithmetic]
@@ -115,6 +126,8 @@ def _parts(lesson: Lesson) -> Iterator[_Part]:
 
 def _outline(picture: Picture) -> Hashable:
     """What a picture holds, apart from what is singled out in it."""
-    if isinstance(picture.body, Drawing):
-        return picture.key, frozenset(each.key for each in picture.body.shapes if not each.key.endswith(("/tag", "/link")))
-    return re.sub("<.*?>", "", "".join(picture.body))
+    if not isinstance(picture.body, Drawing):
+        return re.sub("<.*?>", "", "".join(picture.body))
+    shapes = [each for each in picture.body.shapes if not each.key.endswith(("/tag", "/link"))]
+    numbers = (mark.text for each in shapes for mark in each.marks if isinstance(mark, Text) and mark.key)
+    return picture.key, frozenset(each.key for each in shapes), tuple(numbers)

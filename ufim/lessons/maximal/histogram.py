@@ -56,10 +56,10 @@ class Histogram:
     def is_labelled(self) -> bool:
         return self.most < _MOST_LABELLED
 
-    def threshold(self, least: int) -> Shape:
+    def threshold(self, least: int, name: str = "λ") -> Shape:
         """The line at which the tail begins."""
         line = Path(f"M0 11V{self.base - 34:g}", stroke=BAD, thickness=2, dashes="6 4")
-        caption = self.caption("threshold", least - 0.5, f"λ = {least}", 34, BAD)
+        caption = self.caption("threshold", least - 0.5, f"{name} = {least}", 34, BAD)
         return replace(caption, marks=(line, *caption.marks))
 
     def caption(self, name: str, support: float, words: str, y: float = 10, colour: str = INK) -> Shape:

@@ -15,7 +15,7 @@ from ufim.lessons.stage.frames import Arithmetic, Dial, Frame, Question, scene
 from ufim.lessons.stage.limits import MAX_FRAMES, at_most
 
 _FOLDER = Path(__file__).parent / "player"
-_SCRIPTS = ("camera", "motion", "practice", "dials", "saving", "player")
+_SCRIPTS = ("camera", "motion", "practice", "dials", "tikz", "saving", "player")
 PLAYER_HTML = (_FOLDER / "player.html").read_text(encoding="utf-8")
 PLAYER_CSS = (_FOLDER / "player.css").read_text(encoding="utf-8")
 PLAYER_JS = "\n".join((_FOLDER / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)

@@ -66,7 +66,7 @@ class Rect(NamedTuple):
 
 
 class Path(NamedTuple):
-    """`outline` is SVG path data."""
+    """`outline` is SVG path data, with the commands M, L, H, V, C and Z."""
 
     outline: str
     fill: str = "none"

@@ -38,7 +38,10 @@ class _Pointers:
             before = {node: node.pointer for node in self.nodes}
             for step in self.tree.arrive(batch):
                 if isinstance(step, Slid) and newest > self.tree.size:
-                    sentence = f"Batch {newest} arrives, and the window slides. No node is touched: a count that the window has left is simply ignored."
+                    sentence = (
+                        f"Batch {newest} arrives, and the window slides. No node is touched: a count that the "
+                        "window has left is simply ignored."
+                    )
                     yield self._frame(sentence)
                 elif isinstance(step, Sweeping):
                     yield self._frame(self._told(before, [each for each in self.nodes if each in step.dead]))
@@ -46,9 +49,15 @@ class _Pointers:
     def _told(self, before: dict[SlidingNode, int], dead: Sequence[SlidingNode]) -> str:
         newest = self.tree.newest
         if not before:
-            return "Here are a few nodes after batch 1. Each has a count, and a pointer ▲ to the last batch that reached it."
+            return (
+                "Here are a few nodes after batch 1. Each has a count, and a pointer ▲ to the last batch that "
+                "reached it."
+            )
         reached = [node for node in self.nodes if node.pointer == newest]
-        sentence = f"Batch {newest} reaches {' and '.join(map(node_text, reached)) or 'none of these'}. Other nodes keep their pointers."
+        sentence = (
+            f"Batch {newest} reaches {' and '.join(map(node_text, reached)) or 'none of these'}. Other nodes keep "
+            "their pointers."
+        )
         if late := [node for node in reached if before.get(node, newest) < newest - 1]:
             sentence += f" The pointer of {node_text(late[0])} shows that it missed a batch, so a 0 is filled in now."
         if dead:
@@ -66,17 +75,35 @@ class _Pointers:
         band = Rect(0, 0, _COLUMN, height - 26, ACCENT, 0.16)
         shapes = [
             Shape("pointer/window", x(newest - held + 0.5), 24, (band,), stretch=held),
-            Shape("pointer/name", x(newest + 1 - held) + (held - 1) * _COLUMN / 2, 11, (Text(0, 0, "window", bold=True, colour=ACCENT),)),
+            Shape(
+                "pointer/name",
+                x(newest + 1 - held) + (held - 1) * _COLUMN / 2,
+                11,
+                (Text(0, 0, "window", bold=True, colour=ACCENT),),
+            ),
             Shape("pointer/heads", 0, 40, (Text(left - 8, 0, "batch", "end", colour=MUTED), *heads)),
         ]
         for node in self.nodes:
-            name, y = key("pointer", node.item, node.probability), _TOP + _ROW * self.rows.index((node.item, node.probability))
+            name, y = (
+                key("pointer", node.item, node.probability),
+                _TOP + _ROW * self.rows.index((node.item, node.probability)),
+            )
             state, at = "gone" * (node.pointer <= newest - self.tree.size), (MARGIN + self.boxes.width / 2, y)
-            shapes.append(self.boxes.shape(name, at, node.item, number(node.probability), colour=item_colour(node.item), state=state))
+            shapes.append(
+                self.boxes.shape(
+                    name, at, node.item, number(node.probability), colour=item_colour(node.item), state=state
+                )
+            )
             for batch, count in enumerate(node.values, node.pointer - len(node.values) + 1):
                 marks = Rect(-19, -14, 38, 28, stroke=MUTED, radius=5), Text(0, 0, number(count))
                 shapes.append(Shape(f"{name}/{batch}", x(batch), y, marks, "gone" * (batch <= newest - held)))
             shapes.append(Shape(f"{name}/pointer", x(node.pointer), y + 16, (Path("M0 0L8 13L-8 13Z", ACCENT),)))
         drawing = Drawing(left + len(self.batches) * _COLUMN + MARGIN, height, shapes)
         lists = GAP.join(f"{node_text(node)} {listing(self.tree.table(node))}" for node in self.nodes)
-        return Frame(f"Batch {newest}", sentence, Picture("pointers", "What the nodes store", drawing), None, f"read as:  {lists}")
+        return Frame(
+            f"Batch {newest}",
+            sentence,
+            Picture("pointers", "What the nodes store", drawing),
+            None,
+            f"read as:  {lists}",
+        )

@@ -170,6 +170,11 @@ class StartPage(Page):
     itemset: str | None = None
 
 
+class CoursePage(Page):
+    chapter: Annotated[int, Field(ge=1, le=9)] = 1
+    topic: str | None = None
+
+
 class DataPage(Page):
     way: str | None = None
 
@@ -190,6 +195,7 @@ class State(Part):
     """The key of the data that each page last showed."""
 
     start: StartPage = StartPage()
+    course: CoursePage = CoursePage()
     data: DataPage = DataPage()
     itemsets: Page = Page()
     trees: ExamplePage = ExamplePage()

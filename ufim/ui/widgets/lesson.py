@@ -1,4 +1,4 @@
-"""A lesson on a page: the player, its download, and the offer that stands in for a lesson too large to show."""
+"""A lesson on a page: the player, its downloads, and the offer that stands in for a lesson too large to show."""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from ufim.lessons.handouts.worked import worked_solution
 from ufim.lessons.stage.lesson import PLAYER_CSS, PLAYER_HTML, PLAYER_JS, Lesson
 from ufim.lessons.stage.limits import LessonTooLarge
 from ufim.model.progress import Progress
@@ -40,7 +41,7 @@ def show_lesson(
     toolbar: Any,
     on_drag: Callable[[str, float], None] | None = None,
 ) -> None:
-    """Play the lesson that `build` makes from `data`, once for each `question`. Its download button goes in `toolbar`.
+    """Play the lesson that `build` makes from `data`, once for each `question`. Its downloads go in `toolbar`.
 
     A value that is dragged in the player changes `data`, or goes to `on_drag`. The lesson stays at its place.
     If it is too large, offer to teach from an excerpt, which `lesson_data.taught` returns from then on.
@@ -58,16 +59,7 @@ def show_lesson(
         say(str(LessonTooLarge()), "note")
         offer_excerpt(data)
         return
-    with toolbar:
-        help = "Download this lesson as one HTML file. It plays in any browser, without ufim and without a network."
-        save_button(
-            "Lesson",
-            lesson.to_html,
-            f"{file_stem(data.name, lesson.title)}.html",
-            page,
-            help,
-            icon=":material/download:",
-        )
+    _downloads(lesson, file_stem(data.name, lesson.title), page, toolbar)
     # Stepping happens in the browser, and never reruns the page.
     player = st.components.v2.component("ufim_player", html=PLAYER_HTML, css=PLAYER_CSS, js=PLAYER_JS)
     options = {"place": f"{page} {data.key} {lesson.title}", "address": "step", "fill": True}
@@ -76,3 +68,14 @@ def show_lesson(
     if events.dragged:
         (on_drag or partial(apply_drag, data))(events.dragged["name"], float(events.dragged["value"]))
         st.rerun()
+
+
+def _downloads(lesson: Lesson, stem: str, page: str, toolbar: Any) -> None:
+    files: dict[str, tuple[str, Callable[[], str], str]] = {
+        "Lesson to play": ("", lesson.to_html, "It plays in any browser, without ufim and without a network."),
+        "Worked solution": ("-solution", partial(worked_solution, lesson), "A page to print, or to save as a PDF."),
+        "Blank worksheet": ("-worksheet", partial(worked_solution, lesson, blank=True), "The data, and room to write."),
+    }
+    with toolbar.popover("Save", icon=":material/download:", key=f"{page}-save"):
+        for label, (ending, write, help) in files.items():
+            save_button(label, write, f"{stem}{ending}.html", page, help, width="stretch")

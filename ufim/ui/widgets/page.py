@@ -31,6 +31,7 @@ def show_app(pages: Sequence[Any]) -> None:
     st.set_page_config(page_title=f"{page.title} · ufim")
     st.logo(logo)
     st.html(_HERE / "page.css")
+    st.html(_HERE / "navigation.css")
     show_page(page.url_path or "start", page.run)
 
 

@@ -10,7 +10,7 @@ const KEYS = {
 const SHIFTED_KEYS = { ArrowLeft: "skipBack", ArrowRight: "skipOn", "+": "zoomIn" };
 const USES_KEYS = `textarea, canvas, [role=slider], [role=tab], [role=dialog] *, [role=listbox] *, [type=checkbox],
   input:not([type=radio], .scrubber, [aria-expanded=false])`;
-const TOOLS = { zoomOut: ["−", "Zoom out"], zoomIn: ["+", "Zoom in"], whole: ["Fit", "Fit"], svg: ["SVG", "SVG"], png: ["PNG", "PNG"] };
+const TOOLS = { zoomOut: ["−", "Zoom out"], zoomIn: ["+", "Zoom in"], whole: ["Fit", "Fit"], svg: ["SVG", "SVG"], png: ["PNG", "PNG"], tex: ["TikZ", "TikZ"] };
 
 // A page switch removes a player, so each lesson's place is kept on the window.
 const places = (window.ufimPlaces ??= new Map());
@@ -318,11 +318,13 @@ class Player {
     whole: (picture) => toggleWhole(picture, this.screen),
     svg: (picture) => this.save(picture, "svg"),
     png: (picture) => this.save(picture, "png"),
+    tex: (picture) => this.save(picture, "tex"),
+    figures: () => saveFigures(this.lesson, this.keySteps.length ? this.keySteps : this.lesson.frames.keys()),
   };
 
   save(picture, format) {
     this.endMotion?.();
-    save(drawingOf(picture), format, `${picture.querySelector("h3").firstChild.textContent} step ${this.state.at + 1}`);
+    saveFigure(drawingOf(picture), format, `${picture.querySelector("h3").firstChild.textContent} step ${this.state.at + 1}`);
   }
 
   click({ target }) {

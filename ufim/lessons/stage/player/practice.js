@@ -4,7 +4,8 @@ const isNear = (typed, value) => Math.abs(typed - value) <= Math.min(0.00501, 0.
 
 // Fills `form`, and makes the scene's things clickable. `answer` is called with a choice, a number or a list of keys.
 function ask(question, form, scene, answer) {
-  const check = make("button", { className: "primary" }, "Check");
+  // The form is never submitted, as a sandboxed frame may forbid that.
+  const check = make("button", { type: "button", className: "primary" }, "Check");
   const skip = make("button", { type: "button", onclick: () => answer(null) }, "Show me");
   if (question.choices.length) {
     const button = (choice, at) => make("button", { type: "button", onclick: () => answer(choice) }, make("kbd", {}, at + 1), choice);
@@ -23,11 +24,12 @@ function ask(question, form, scene, answer) {
       thing.classList.add("pickable");
     }
     form.replaceChildren(...(question.several ? [check] : []), skip);
-    form.onsubmit = (event) => (event.preventDefault(), answer([...picked]));
+    check.onclick = () => answer([...picked]);
   } else {
     const box = make("input", { ariaLabel: "Your answer", inputMode: "decimal", autocomplete: "off", required: true, pattern: " *-?[0-9]*[.,]?[0-9]+ *" });
     form.replaceChildren(box, check, skip);
-    form.onsubmit = (event) => (event.preventDefault(), answer(Number(box.value.replace(",", "."))));
+    check.onclick = () => box.reportValidity() && answer(Number(box.value.replace(",", ".")));
+    box.onkeydown = (event) => void (event.key === "Enter" && (event.preventDefault(), check.click()));
   }
 }
 

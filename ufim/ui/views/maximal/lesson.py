@@ -43,4 +43,4 @@ def lesson_view(chosen: Dataset, header_bar: Any, toolbar: Any) -> None:
         else:
             apply_drag(data, name, value)
 
-    show_lesson("maximal", data, (title, *itemset, *keywords.values()), teach, toolbar, on_drag=on_drag)
+    show_lesson("maximal", data, (title, *itemset, *keywords.values()), teach, header_bar, on_drag=on_drag)
