@@ -158,7 +158,7 @@ def test_two_tabs_keep_their_own_views(visit):
 
 
 def test_a_prepared_download_outlasts_other_visitors_clicks(visit):
-    page, other = press(visit("itemsets"), "Download"), visit("itemsets")
+    page, other = press(visit("itemsets?data=garage&shortest=1"), "Download"), visit("itemsets")
     with page.expect_download() as started:
         page.get_by_role("button", name="JSON").click()
     for tab in ("Matrix", "Table", "Matrix"):
