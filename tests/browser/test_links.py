@@ -41,10 +41,10 @@ def test_reload_back_and_a_copied_link_give_the_same_view(visit):
     page = go_to(visit(), "Itemsets")
     first = count(page)
     fill(page, "Minimum count", 30)
-    choose(page, "Filter by length", "2 or more items")
+    choose(page, "Filter by length", "3 or more items")
     press(page, "Rules", "tab")
     shown = count(page)
-    assert parameters(page) == {"data": "garage", "view": "Rules", "min_count": "30", "shortest": "2"}
+    assert parameters(page) == {"data": "garage", "view": "Rules", "min_count": "30", "shortest": "3"}
 
     page.context.grant_permissions(["clipboard-read"])
     press(page, "Copy link")
