@@ -70,7 +70,7 @@ def test_a_link_holds_a_typed_table_and_the_step(visit):
     page.locator(".player .stage").click(position={"x": 5, "y": 5})
     for _ in range(3):
         page.keyboard.press("ArrowRight")
-    page.wait_for_url("**#step=*")
+    page.wait_for_url(f"**#step={int(page.locator('.player .scrubber').input_value()) + 1}")
     sentence, link = settle(page).locator(".player .sentence").inner_text(), path_of(page)
     expect(visit(link).locator(".player .sentence")).to_have_text(sentence, use_inner_text=True)
 

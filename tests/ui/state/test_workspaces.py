@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import ufim
 from tests.ui.conftest import this_browser
 from ufim.formats.workspace import Workspace
@@ -27,6 +29,13 @@ def test_a_workspace_of_an_example_opens_as_that_example(page):
     work, data, state, *_ = reopened("constraints")
     assert len(work.db) == len(data.db) and data.sample == state.constraints.example == "example-4.1"
     assert data.question.where == "" and state.loaded == "garage"
+
+
+def test_what_the_explorer_saved_in_version_1_opens_whole():
+    data, state, name, unusable = opened(ufim.load(Path(__file__).with_name("version-1.ufim")), "", silent)
+    assert (name, unusable, data.title, state.itemsets.view) == ("itemsets", [], "birds.txt", "Rules")
+    assert data.question.keywords() == {"min_count": 0.5, "maximal": True} and data.choices.itemsets.holding == ["jay"]
+    assert data.choices.streams.typed == ["jay:0.5"] and state.trees.table == "x:0.5"
 
 
 def test_choices_from_another_release_cost_only_themselves():
