@@ -45,6 +45,7 @@ def test_sums_that_are_kept_up_equal_those_counted_afresh(monkeypatch):
     shares = [0.1] * 30 + [0.6] * 20 + [0.05] * 20
     afresh = watched(shares, 12)
     monkeypatch.setattr(tracking, "MIN_CELLS", 0)
+    monkeypatch.setattr(tracking, "MAX_COST", np.inf)
     kept_up = watched(shares, 12)
     assert sum(slide.tracked is not None for slide, _ in kept_up) > 30
     assert sum(len(shifts) for _, shifts in afresh) > 20

@@ -1,5 +1,6 @@
 """Slides that are kept up without mining, against mining the same transactions."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from ufim.window import tracking
 @pytest.fixture(autouse=True)
 def small_windows_are_tracked(monkeypatch):
     monkeypatch.setattr(tracking, "MIN_CELLS", 0)
+    monkeypatch.setattr(tracking, "MAX_COST", math.inf)
 
 
 def drifting(count, rows=40, **keywords):
@@ -44,7 +46,7 @@ def test_slides_with_drift_equal_mining_again(count, size, decay, query):
     for batch in drifting(count):
         window.add(batch)
         assert_exact(window, **query)
-    assert share_updated(window) > 0.6
+    assert share_updated(window) > 0.5
 
 
 def test_supports_at_the_threshold_do_not_drift():
@@ -105,3 +107,12 @@ def test_a_cancelled_slide_can_be_asked_again(monkeypatch):
         with pytest.raises(ZeroDivisionError):
             window.mine(min_support=0.03)
     assert_exact(window, min_support=0.03)
+
+
+def test_slides_that_cost_more_than_mining_are_given_up(monkeypatch):
+    monkeypatch.setattr(tracking, "MAX_COST", 0)
+    window = ufim.Window(20)
+    for batch in drifting(60):
+        window.add(batch)
+        assert_exact(window, min_support=0.03)
+    assert 0 < window.work["window updated"] <= 6

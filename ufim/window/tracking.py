@@ -6,6 +6,8 @@ and each batch raises it by the highest support that any of them has there. Whil
 frequent itemset is tracked. Once it is not, the window is mined at the floor again.
 """
 
+import math
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -32,6 +34,8 @@ MAX_TURNOVER = 1 / 8
 _FLOORS = (0.5, 0.75, 0.9)  # as shares of minsup; the next is tried where one gives too many itemsets
 _TRACKED_PER_FREQUENT, _TRACKED_ANYWAY = 6, 20_000
 _SLIDES_THAT_PAY = 4
+MAX_COST = 0.8
+"""Of a slide, as a share of the time that mining takes. Dense data can be mined faster than it is counted."""
 
 
 class Held(NamedTuple):
@@ -53,6 +57,8 @@ class _Tracked:
     newest: int
     db: Database
     slides: int = 0
+    seconds: float = math.inf
+    """What the quickest of them took."""
 
 
 class Tracker:
@@ -67,7 +73,9 @@ class Tracker:
         self._floors: tuple[float, ...] = _FLOORS
         self._tracked: _Tracked | None = None
         self._asked_at: int | None = None
-        self._frequent = self._failures = self._waiting = 0
+        self._frequent = self._failures = 0
+        self._waiting = 1  # the first mining may load the engine, so a second is timed
+        self._seconds_to_mine = math.inf
 
     @property
     def itemsets(self) -> Itemsets | None:
@@ -81,11 +89,19 @@ class Tracker:
         work = "window mined"
         if not self._pays(task, held):
             self._tracked = None
-        elif self._tracked and (slid := self._slid(self._tracked, task, held, newest, progress)):
+        elif (
+            self._tracked
+            and not self._is_slow(self._tracked)
+            and (slid := self._slid(self._tracked, task, held, newest, progress))
+        ):
             self._tracked, work = slid, "window updated"
         else:
             self._start(task, held, newest, progress)
-        found = _frequent(self._tracked, task, progress) if self._tracked else answer(task, "auto", progress)
+        if self._tracked:
+            found = _frequent(self._tracked, task, progress)
+        else:
+            start, found = time.process_time(), answer(task, "auto", progress)
+            self._seconds_to_mine = time.process_time() - start
         self._asked_at, self._frequent = newest, len(found)
         return replace(found, work={work: 1})
 
@@ -95,9 +111,12 @@ class Tracker:
             return False
         return sum(len(each.batch.item_ids) for each in _after(held, asked_at)) <= MAX_TURNOVER * cells
 
+    def _is_slow(self, tracked: _Tracked) -> bool:
+        return tracked.slides >= 2 and tracked.seconds > MAX_COST * self._seconds_to_mine
+
     def _start(self, task: Task, held: Sequence[Held], newest: int, progress: Progress) -> None:
         if self._tracked:
-            self._note(failed=self._tracked.slides < _SLIDES_THAT_PAY)
+            self._note(failed=self._tracked.slides < _SLIDES_THAT_PAY or self._is_slow(self._tracked))
             self._tracked = None
         if self._waiting:
             self._waiting -= 1
@@ -114,7 +133,7 @@ class Tracker:
     def _note(self, *, failed: bool) -> None:
         """Each failure in a row doubles the slides until the next try, so data that defeats tracking costs little."""
         self._failures = min(self._failures + 1, 7) * failed
-        self._waiting = 2**self._failures * 2 * failed
+        self._waiting = 2 ** (self._failures + 2) * failed
 
     def _query_at(self, task: Task, min_count: float) -> Query:
         limit = min(task.query.limit, _TRACKED_PER_FREQUENT * self._frequent + _TRACKED_ANYWAY)
@@ -128,7 +147,7 @@ class Tracker:
 
         if not _keeps_items(old.db, task.db):
             return None
-        fade = self._decay ** (newest - old.newest)
+        start, fade = time.process_time(), self._decay ** (newest - old.newest)
         totals, bound = old.supports * fade, old.bound * fade
         for number, batch in _after(held, old.newest):
             weight = self._decay ** (newest - number)
@@ -138,7 +157,8 @@ class Tracker:
             return None
         for number, batch in takewhile(lambda each: each.number < held[0].number, old.held):
             totals -= self._decay ** (newest - number) * supports(batch, old.itemsets, progress)
-        return _Tracked(old.itemsets, totals, bound, tuple(held), newest, task.db, old.slides + 1)
+        seconds = min(old.seconds, time.process_time() - start)
+        return _Tracked(old.itemsets, totals, bound, tuple(held), newest, task.db, old.slides + 1, seconds)
 
     def _highest_untracked(self, tracked: Itemsets, task: Task, batch: Database, progress: Progress) -> float:
         """A bound on the support, in this batch, of any valid itemset that is not tracked."""
