@@ -30,11 +30,10 @@ NO_ASSOCIATION: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
 
 def seconds(workload: Workload) -> list[float]:
     rows = np.arange(len(workload.db))
-    db = replace(workload.db, transaction_info=pl.DataFrame({"site": rows % 100, "visit": rows % 1000, "by": rows % 5}))
+    db = replace(workload.db, transaction_info=pl.DataFrame({"site": rows % 100, "by": rows % 5}))
     found = ufim.mine(db, top=100_000, min_len=2, max_len=8)
     return [
         timed(ufim.significance, db, found, within="site", rounds=1)[0],
-        timed(ufim.significance, db, found, within="site", cluster="visit", rounds=1)[0],
         timed(ufim.compare, db, found, by="by", rounds=1)[0],
         timed(ufim.summarise, db, found, rounds=1)[0],
     ]
@@ -54,7 +53,7 @@ def main() -> None:
     for name, (kind, design) in NO_ASSOCIATION.items():
         shares = np.mean([alarms(seed, kind, design) for seed in range(RUNS)], axis=0)
         print(f"| {name} | {' | '.join(f'{share:.1%}' for share in shares)} |", flush=True)
-    print("\n| Data | 100 strata | and 1,000 clusters | compare, 5 groups | summarise |\n" + "|---" * 5 + "|")
+    print("\n| Data | significance, 100 strata | compare, 5 groups | summarise |\n" + "|---" * 4 + "|")
     for workload in workloads(Path(sys.argv[1]) if sys.argv[1:] else None):
         print(f"| {workload.name} | {' | '.join(f'{each:.1f}' for each in seconds(workload))} |", flush=True)
 
