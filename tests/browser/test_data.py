@@ -23,7 +23,7 @@ def test_two_readings_are_shown_and_one_is_picked(visit):
     expect(facts(page)).to_contain_text("4 transactions")
 
     choose(page, "Role of column 4", "Other")
-    assert download(page, "download Transactions").splitlines()[1] == b"v1 1,cat,1.0"
+    assert download(page, "Save transactions").splitlines()[1] == b"v1 1,cat,1.0"
     page.get_by_text("Reading options").click()
     fill(page, "Keep only rows where", "label == 'cat'")
     expect(facts(page)).to_contain_text("2 transactions")
@@ -57,7 +57,7 @@ def test_each_file_has_its_own_encoding(visit):
     choose(page, "Encoding", "cp1252")
     expect(page.locator(".ufim-name")).to_have_text(["old.txt"])
     upload(page, "new.txt", "brûlée:1\n".encode("utf-8-sig"))
-    assert "brûlée" in download(page, "download Transactions").decode()
+    assert "brûlée" in download(page, "Save transactions").decode()
 
 
 def test_attributes_wait_for_their_transactions(visit):

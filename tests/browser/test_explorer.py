@@ -93,10 +93,10 @@ def test_the_start_page_reaches_one_expected_support_in_two_ways(visit):
 def test_cells_and_attributes_can_be_edited(visit):
     page = press(paste(visit("data"), "a:0.9 b:0.8"), "Transactions", "tab")
     press(edit_first_row(page, 0.25), "Apply changes")
-    assert download(page, "download Transactions").splitlines()[1:] == [b"1,a,0.25", b"1,b,0.8"]
+    assert download(page, "Save transactions").splitlines()[1:] == [b"1,a,0.25", b"1,b,0.8"]
     fill(press(page, "Attributes", "tab"), "New attribute", "price")
     press(edit_first_row(page, 12.5), "Apply changes")
-    assert download(page, "download Attributes").splitlines() == [b"\xef\xbb\xbfitem,price", b"a,12.5", b"b,"]
+    assert download(page, "Save attributes").splitlines() == [b"\xef\xbb\xbfitem,price", b"a,12.5", b"b,"]
 
 
 def test_from_upload_to_download(visit, tmp_path):
@@ -258,7 +258,7 @@ def test_a_downloaded_csv_opens_rightly_in_a_spreadsheet_and_reads_back(visit):
     table = "transaction,item,probability\n" + "".join(f"{n},café,0.9\n{n},a;=1+1;,0.8\n" for n in range(3))
     page = upload(visit("data"), "names.csv", table.encode())
     expect(page.locator(".ufim-facts")).to_contain_text("3 transactions")
-    data = download(page, "download Transactions")
+    data = download(page, "Save transactions")
     found = download(press(go_to(page, "Itemsets"), "Download"), "CSV")
     assert list(ufim.read(data)) == rows
     for saved in (data, found):

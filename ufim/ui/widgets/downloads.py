@@ -80,12 +80,14 @@ def data_downloads(data: Dataset, key: str) -> None:
     help = "The transactions, with a row for each item of each."
     with st.container(horizontal=True, width="content"):
         if is_large(data.db):
-            slow_download("Transactions", names["path"], data.db, write, key, help)
+            slow_download("Save transactions", names["path"], data.db, write, key, help)
         else:
-            save_button("Transactions", write, names["path"], key, help, icon=_ICON)
+            save_button("Save transactions", write, names["path"], key, help, icon=_ICON)
         if data.db.attributes:
             help = "The attributes, with a row for each item."
-            save_button("Attributes", partial(attribute_table, data.db), names["attributes"], key, help, icon=_ICON)
+            save_button(
+                "Save attributes", partial(attribute_table, data.db), names["attributes"], key, help, icon=_ICON
+            )
 
 
 def slow_download(
