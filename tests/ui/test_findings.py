@@ -35,6 +35,7 @@ def test_without_sites_the_ducks_lead_by_lift(page):
     assert tuple(DUCKS) not in rows_of(app)
     next(box for box in app.multiselect if box.label == "Allow for").set_value([]).run()
     assert next(iter(rows_of(app))) == tuple(DUCKS) and "among all transactions" in said(app)
+    assert "among all transactions" in said(page("itemsets", **app.query_params))
 
 
 @pytest.mark.parametrize("question", [{}, {"maximal": "true"}])
