@@ -35,7 +35,7 @@ def page(monkeypatch):
     monkeypatch.setattr(sessions, "browser_of", lambda cookie: this_browser())
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     monkeypatch.setattr("streamlit.page_link", lambda *given, **named: None)
-    silent = type("Events", (), {"dragged": None})
+    silent = type("Events", (), dict.fromkeys(("dragged", "chapter", "followed")))
     monkeypatch.setattr("streamlit.components.v2.component", lambda *given, **named: lambda **data: silent)
 
     def page(name, db=None, source=None, **parameters):
