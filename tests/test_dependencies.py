@@ -10,7 +10,9 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-REQUIREMENTS = {re.match(r"\w+", line)[0]: line for line in PROJECT["dependencies"]}
+REQUIREMENTS = {
+    re.match(r"[\w-]+", line)[0].removesuffix("-py").replace("-", "_"): line for line in PROJECT["dependencies"]
+}
 CLUSTER_EXTRA = {"dask", "distributed"}
 
 

@@ -32,7 +32,7 @@ def test_every_chapter_plays_offline_and_fits(play, size):  # noqa: F811
         turn_to(page, number)
         expect(page.locator(".scene")).to_have_count(page.locator(".player").count())
         assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
-        page.get_by_role("button", name="Next").first.click()
+        page.get_by_role("button", name="Next", exact=True).first.click()
         expect(page.locator(".place").first).to_contain_text("tep 2 of")
     expect(page.reload() and page.locator(".kicker")).to_contain_text("Chapter 9")
 

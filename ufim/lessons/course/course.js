@@ -37,8 +37,11 @@ function mountCourse({ chapters, explorer }) {
     stop = mountChapter({ parentElement: document.body, data, setTriggerValue: (_, chapter) => turn(chapter) });
     document.title = `${data.number}. ${data.title} · Frequent itemsets in uncertain data`;
   };
-  // A frame that was given its page as text has no address of its own.
-  const turn = (number) => (location.protocol === "about:" ? show(number) : (location.hash = `chapter=${number}`));
+  const turn = (number) => {
+    show(number);
+    // A frame that was given its page as text has no address of its own.
+    if (location.protocol !== "about:") location.hash = `chapter=${number}`;
+  };
   const follow = () => show(parseInt(new URLSearchParams(location.hash.slice(1)).get("chapter")));
   addEventListener("hashchange", follow);
   follow();
