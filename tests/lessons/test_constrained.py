@@ -73,3 +73,10 @@ def test_the_checks_that_it_counts_are_those_that_the_algorithm_makes(name):
     sample = SAMPLES["example-4.2" if name == "u-fps" else "example-4.3"]
     checks = ufim.mine(sample.load(), algorithm=name, **sample.keywords).work["checks"]
     assert f" {checks} checks" in example(name).frames[-1].sentence
+
+
+def test_the_largest_cut_is_the_key_step():
+    prices = {"a": 90, "b": 70, "c": 40, "d": 35, "e": 10}
+    db = ufim.Database.from_transactions([list(prices)], attributes={"price": prices})
+    cuts = saying(constraint_lesson(db, min_count=1, where="avg(price) <= 30"), "So the branch is cut")
+    assert "1 support" in cuts[0].sentence and ["7 supports" in each.sentence for each in cuts if each.is_key] == [True]

@@ -51,7 +51,7 @@ def test_no_chapter_uses_a_term_before_the_one_that_defines_it(term, first):
 
 
 def test_the_comparisons_that_the_prose_draws():
-    assert "Naive 30 31 15" in prose(6) and "ACUF-growth 7 15 4" in prose(6)
+    assert "Naive 30 31 15" in prose(6) and "ACUF-growth 9 16 5" in prose(6)
     computed = dict(re.findall(r"(\S+) (\d+) \{A, E\}", prose(8)))
     assert min(computed.keys() - {"APMFIM"}, key=lambda name: int(computed[name])) == "TODIS-MAX"
     assert "UF-streaming misses {a, e}." in prose(9)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ufim.analysis.constraint_classes import describe_class
@@ -11,7 +12,7 @@ from ufim.lessons.pictures.ghost_branch import ghost_branch
 from ufim.lessons.pictures.header_table import HeaderTable
 from ufim.lessons.pictures.results import Results
 from ufim.lessons.stage.frames import Arithmetic, Frame, Picture, Question
-from ufim.lessons.stage.limits import MAX_FRAMES
+from ufim.lessons.stage.limits import MAX_FRAMES, at_most
 from ufim.lessons.stage.markup import Row, counter, pseudocode, table
 from ufim.lessons.stage.shapes import key
 from ufim.lessons.trees import TreePicture
@@ -41,8 +42,6 @@ class ConstrainedMining(Mining):
     key_steps = (
         "valid",
         "invalid",
-        "ghost",
-        "cut",
         *(each.name for each in Reason),
         "paths",
         "merged",
@@ -58,6 +57,14 @@ class ConstrainedMining(Mining):
         self.others = {each: Check(task, each) for each in task.constraints if each != self.constraint}
         self.tally = Counter(dict.fromkeys((MADE, SKIPPED, SPARED), 0))
         self.at_least, self.checked_on_output = "", False
+        self.cuts: list[tuple[int, Frame, Frame]] = []
+        """For each: the supports spared, and the frames before and after it."""
+
+    def frames(self, steps: Sequence[Step]) -> Iterator[Frame]:
+        """Of the cuts, the largest makes the key steps."""
+        frames = at_most(MAX_FRAMES, super().frames(steps))
+        largest = max(self.cuts, key=lambda cut: cut[0])[1:] if self.cuts else ()
+        return (replace(frame, is_key=True) if any(frame is each for each in largest) else frame for frame in frames)
 
     def tell(self, step: Step, following: Step | None) -> Iterator[Frame]:
         if isinstance(step, Verdict):
@@ -108,8 +115,8 @@ class ConstrainedMining(Mining):
         return self.tree(picture, picture.draw(lit=picture.nodes_of(self.current[-1]), linked=self.current[-1]))
 
     def _reason(self, step: Verdict) -> str:
-        name, item, constraint = written(step.itemset), step.itemset[-1], self.constraint
-        along = f"The order R goes by {self.description.direction} {constraint.attribute}, and the item before {item}"
+        name, constraint = written(step.itemset), self.constraint
+        along = f"The order R goes by {self.description.direction} {constraint.attribute}, and the previous item"
         match step.reason:
             case Reason.UNDER_VALID:
                 parent = written(step.itemset[:-1])
@@ -128,14 +135,14 @@ class ConstrainedMining(Mining):
         spared = f"{self.at_least}{counted(len(below), 'support')}"
         sentence = f"Without the constraint, this branch would be explored next. {self.why_hopeless(itemset)}"
         ghost = ghost_branch(itemset, below, len(below), f"{spared} spared", cut=False)
-        yield self.frame("prune", sentence, ghost, tree, is_key=self.keys.first("ghost"), is_detail=True)
+        shown = self.frame("prune", sentence, ghost, tree, is_detail=True)
         self.cut.add(itemset)
         self.tally[SPARED] += len(below)
         sentence = f"So the branch is cut. The {name}-projected tree is never built, which spares {spared}."
         ghost = ghost_branch(itemset, below, len(below), f"{spared} spared", cut=True)
-        yield self.frame(
-            "prune", sentence, ghost, tree, f"the branch below {name} is cut", is_key=self.keys.first("cut")
-        )
+        cut = self.frame("prune", sentence, ghost, tree, f"the branch below {name} is cut")
+        self.cuts.append((len(below), shown, cut))
+        yield from (shown, cut)
 
     def _branch(self, itemset: Itemset) -> list[Itemset]:
         """The itemsets whose supports UF-growth would compute below this one, each after its parent."""

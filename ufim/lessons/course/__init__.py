@@ -62,6 +62,9 @@ def chapter_payload(number: int) -> dict[str, Any]:
     text = re.sub(
         r"(\$\$?)(.+?)\1", lambda found: convert(found[2], display="block" if found[1] == "$$" else "inline"), text
     )
+    text = re.sub(
+        r"\{\w+(, \w+)+\}", lambda found: found[0].replace(" ", "\u00a0"), text
+    )  # An itemset stays on one line.
     return {
         "number": number,
         "title": chapter.title,

@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 
 from ufim.lessons.course.facts import worded
+from ufim.lessons.maximal.border import border_picture
 from ufim.lessons.maximal.histogram import Histogram
 from ufim.lessons.notation import UfNotation, notation_of
 from ufim.lessons.pictures.transactions import Transactions
@@ -21,7 +22,7 @@ class Blocks:
 
     def __init__(self) -> None:
         self.players: list[dict[str, Any]] = []
-        shown: tuple[Callable[..., Any], ...] = (self.play, figure, transactions, histogram, bars, ask)
+        shown: tuple[Callable[..., Any], ...] = (self.play, figure, transactions, histogram, border_picture, bars, ask)
         self.functions = {each.__name__: each for each in shown}
 
     def play(self, lessons: Lesson | Mapping[str, Lesson], *, versions: bool = False, height: int = 560) -> str:

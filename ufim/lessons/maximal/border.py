@@ -14,14 +14,16 @@ MOST_ITEMS = 6
 _ROW_GAP, _GAP = 72, 12
 
 
-def border_picture(items: Sequence[str], maximal: Collection[Itemset], focus: Itemset = ()) -> Picture:
-    """Each row has its frequent itemsets on the left. The subsets of `focus` are lit."""
+def border_picture(
+    items: Sequence[str], maximal: Collection[Itemset], focus: Itemset = (), *, with_border: bool = True
+) -> Picture:
+    """The subsets of `focus` are lit. `with_border`, each row has its frequent itemsets on the left."""
     tops = [set(each) for each in maximal]
     rows = [list(combinations(sorted(items), size + 1)) for size in range(len(items))]
     frequent = {each for row in rows for each in row if any(top.issuperset(each) for top in tops)}
     between = "" if all(len(item) == 1 for item in items) else ", "
     labels = {
-        each: "★ " * (set(each) in tops) + between.join(shortened(item, 10) for item in each)
+        each: "★ " * (with_border and set(each) in tops) + between.join(shortened(item, 10) for item in each)
         for row in rows
         for each in row
     }
@@ -32,7 +34,7 @@ def border_picture(items: Sequence[str], maximal: Collection[Itemset], focus: It
     for at, row in enumerate(rows):
         pitch, y = boxes[at].width + _GAP, 40 + at * _ROW_GAP
         left = (width - len(row) * pitch) / 2
-        ordered = sorted(row, key=lambda itemset: itemset not in frequent)
+        ordered = sorted(row, key=lambda itemset: with_border and itemset not in frequent)
         places |= {itemset: (left + (place + 0.5) * pitch, y) for place, itemset in enumerate(ordered)}
         x = left + len(frequent.intersection(row)) * pitch if frequent.intersection(row) else 2
         corners += [f"{x:g} {y - _ROW_GAP / 2:g}", f"{x:g} {y + _ROW_GAP / 2:g}"]
@@ -40,8 +42,8 @@ def border_picture(items: Sequence[str], maximal: Collection[Itemset], focus: It
     shapes = [_lines(each, places, each in lit, each in frequent) for each in places if len(each) > 1]
     last = next((at for at, row in enumerate(rows) if not frequent.intersection(row)), len(rows))
     border = Path("M" + "L".join(corners[: 2 * last + 1]), stroke=BAD, thickness=3.5)
-    shapes.append(Shape("border", 0, 0, (border,), "link"))
-    shapes.append(Shape("border/name", 6, 4 + last * _ROW_GAP + 13, (Text(0, 0, "border", "start", True, BAD),)))
+    word = Text(6, 17 + last * _ROW_GAP, "border", "start", True, BAD)
+    shapes += [Shape("border", 0, 0, (border, word), "link")] * with_border
     for each, place in places.items():
         state = "focus" if set(each) == set(focus) else "lit" if each in lit else "ghost" * (each not in frequent)
         colour, name = GOOD if each in frequent else MUTED, key("border", *each)
@@ -50,7 +52,10 @@ def border_picture(items: Sequence[str], maximal: Collection[Itemset], focus: It
         )
     drawing = Drawing(width, 30 + max(len(rows), last + 0.3) * _ROW_GAP - 20, shapes)
     return Picture(
-        "border", "The lattice of all itemsets", drawing, "Solid is frequent, dashed is not, and ★ is maximal."
+        "border",
+        "The lattice of all itemsets",
+        drawing,
+        "Solid is frequent, and dashed is not." + " ★ is maximal." * with_border,
     )
 
 

@@ -163,12 +163,12 @@ class _PApriori:
             "one that any further item takes across it."
         )
         yield Frame("Result", sentence, border_picture(items, maximal), stop="The border", is_key=True)
-        for each in maximal:
+        for at, each in enumerate(maximal):
             sentence = (
                 f"{written(each)} is maximal. With its subsets, it stands for "
                 f"{counted(2 ** len(each) - 1, 'frequent itemset')}."
             )
-            yield Frame("Result", sentence, border_picture(items, maximal, each), is_detail=True)
+            yield Frame("Result", sentence, border_picture(items, maximal, each), is_key=at < 3, is_detail=True)
 
 
 class _Todis(_PApriori):
