@@ -70,7 +70,8 @@ def test_it_works_inside_a_frame(play, tmp_path, source):  # noqa: F811
 
 def test_start_leads_into_the_course_and_the_course_into_the_explorer(visit):
     page = press(visit(), "Begin with chapter 1")
-    turn_to(page, 5)
+    page.get_by_role("link", name="5. Smaller trees").click()
+    page.get_by_text("Chapter 5 ·").wait_for()
     expect(settle(page).locator(".scene")).to_have_count(2)
     assert page.url.endswith("course?chapter=5")
     press(page, "Homework").get_by_label("Students").fill("First Student\nSecond Student")

@@ -8,10 +8,14 @@ import pytest
 import ufim
 from tests.lessons.examples import NAMES, example, markup, timeline
 from ufim.lessons.apriori import apriori_lesson
-from ufim.lessons.constrained import constraint_lesson
+from ufim.lessons.constrained import computing_lesson, constraint_lesson, u_fps_lesson
 from ufim.lessons.dials import cell_key, with_cells, with_setting
 from ufim.lessons.growth import growth_lesson
+from ufim.lessons.maximal.apmfim import apmfim_lesson
+from ufim.lessons.maximal.distribution import distribution_lesson
+from ufim.lessons.maximal.level_wise import p_apriori_lesson, todis_lesson
 from ufim.lessons.maximal.pmfim import pmfit_lesson
+from ufim.lessons.puf_growth import puf_lesson
 from ufim.lessons.stage.frames import scene
 from ufim.lessons.stage.limits import LessonTooLarge, excerpt
 from ufim.lessons.streams.suf_growth import suf_growth_lesson
@@ -73,10 +77,14 @@ def test_names_stay_text():
     names = ["<b>x</b>", '"><i x>', "</script>", "牛奶"]
     db = ufim.Database.from_transactions([names] * 2, attributes={"<u>x": dict.fromkeys(names, 1)})
     for lesson in (
-        *(build(db, min_count=1) for build in (growth_lesson, apriori_lesson, what_if_lesson)),
+        *(build(db, min_count=1) for build in (growth_lesson, apriori_lesson, what_if_lesson, puf_lesson)),
         *(constraint_lesson(db, min_count=1, where=f'max("<u>x") {sign} 2') for sign in "<>"),
         *(build([db], window=2, min_count=1) for build in (suf_growth_lesson, uf_streaming_lesson)),
-        pmfit_lesson(db, min_count=1, min_probability=0.5),
+        *(build(db, min_count=1, where='max("<u>x") < 2') for build in (u_fps_lesson, computing_lesson)),
+        *(
+            build(db, min_count=1, min_probability=0.5)
+            for build in (pmfit_lesson, apmfim_lesson, p_apriori_lesson, todis_lesson, distribution_lesson)
+        ),
         timeline([db], 2, min_count=1),
     ):
         asked = (scene(each.question.main, each.question.beside) for each in lesson.frames if each.question)

@@ -81,6 +81,7 @@ class Player {
   async load(data) {
     if (data.name === this.data?.name && data.place === this.data.place) return;
     this.data = data;
+    clearTimeout(this.addressing); // The step of the lesson before must not reach the new one's address.
     const lesson = await unpack(data.packed);
     if (this.data !== data || this.signal.aborted) return;
     const place = data.place ?? data.name;
