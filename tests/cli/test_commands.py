@@ -73,7 +73,7 @@ def test_a_table_keeps_names_literal(shell, tmp_path):
         ("mine example-3.1.txt --min-count 1 --probabilities", "needs --min-probability"),
         ("mine example-3.1.txt --min-count 1 --scheduler here", "for a folder"),
         ("mine absent.txt --min-count 1", "No such file"),
-        ("mine garage-attributes.csv --min-count 1 --probability hours --item fault", "Line 2"),
+        ("mine garage-attributes.csv --min-count 1 --probability hours --item fault --transaction price", "Line 2"),
         ("stream example-3.1.txt --min-count 1", "batch size"),
         ("generate --mean 3", "--mean must be"),
     ],
