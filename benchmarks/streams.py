@@ -1,4 +1,4 @@
-"""Time windows on synthetic streams: `python benchmarks/streams.py [sliding] [landmark] [textbook] [flat]`."""
+"""Time windows on synthetic streams: `python benchmarks/streams.py [sliding] [exact] [landmark] [textbook] [flat]`."""
 
 import gc
 import sys
@@ -31,7 +31,7 @@ def add_and_mine(window: ufim.Window, batch: ufim.Database, **keywords: Any) -> 
 def sliding() -> None:
     """Adding a batch and mining, beside mining the same transactions from a ready `Database`."""
     print("Batches in the window, their size, min_support; then the mean of 100 slides against mining again:")
-    for size, rows, share in ((100, 10_000, 0.001), (100, 10_000, 0.01), (20, 10_000, 0.001), (5, 1000, 0.01)):
+    for size, rows, share in ((100, 10_000, 0.001), (100, 10_000, 0.01)):
         batches = list(ufim.generate((size + 100) * rows, batches=size + 100, drift=0.02).batches())
         window = ufim.Window(size)
         for batch in batches[:size]:
@@ -50,6 +50,17 @@ def sliding() -> None:
             f"  {size}, {rows:,}, {share}: {1000 * mean(slid):.1f} ms against {1000 * mean(afresh):.1f} ms, "
             f"{mean(afresh) / mean(slid):.1f}x; mined {window.work['window mined'] - 1} times"
         )
+
+
+def exact(count: int = 2000) -> None:
+    """Every slide of a long stream with drift, against mining the same transactions."""
+    window, worst = ufim.Window(100), 0.0
+    for batch in ufim.generate(count * 500, mean_length=5, items=100, batches=count, drift=0.02).batches():
+        found = add_and_mine(window, batch, min_support=0.005)
+        expected = ufim.mine(window.database, min_support=0.005)
+        assert list(found) == list(expected)
+        worst = max(worst, np.abs(found.expected_support / expected.expected_support - 1).max())
+    print(f"{count:,} slides, of which {window.work['window updated']:,} without mining: supports within {worst:.0e}")
 
 
 def landmark() -> None:
@@ -101,7 +112,7 @@ def flat(count: int = 10_000) -> None:
 
 
 if __name__ == "__main__":
-    PARTS: dict[str, Callable[[], None]] = {each.__name__: each for each in (sliding, landmark, textbook, flat)}
+    PARTS: dict[str, Callable[[], None]] = {each.__name__: each for each in (sliding, exact, landmark, textbook, flat)}
     warm_up()
     for name in sys.argv[1:] or PARTS:
         PARTS[name]()

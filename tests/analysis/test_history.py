@@ -47,6 +47,8 @@ def test_the_history_of_example_5_2():
 
 def test_data_is_cut_by_its_own_times_where_it_has_them():
     assert default_batching(SAMPLES["wildlife"].load()) == {"period": "day"}
+    with_a_gap = "".join(f"2025-03-0{day} a:1\n" * 20 for day in (1, 2, 3, 8, 9))
+    assert default_batching(ufim.read(with_a_gap.encode())) == {"period": "day"}
     assert default_batching(ufim.generate(600, batches=6)) == {}
     assert default_batching(SAMPLES["garage"].load()) == {"size": 20}
 

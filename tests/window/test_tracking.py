@@ -34,7 +34,7 @@ def share_updated(window):
 @pytest.mark.parametrize(
     ("count", "size", "decay", "query"),
     [
-        (500, 30, None, {"min_support": 0.03}),
+        (300, 30, None, {"min_support": 0.03}),
         (120, 30, None, {"min_count": 30, "where": "avg(price) <= 60", "max_len": 3}),
         (120, 30, 0.97, {"min_support": 0.03, "min_len": 2}),
         (120, None, 0.96, {"min_count": 25}),

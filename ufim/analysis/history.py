@@ -195,7 +195,17 @@ def default_batching(db: Database) -> dict[str, Any]:
         for keywords in choices:
             try:
                 if 1 < len(db.batches(**keywords)) <= min(_MOST_BATCHES_WANTED, len(db) // 3):
-                    return keywords
+                    return keywords or _period_of_keys(db)
             except UfimError:
                 continue
     return {"size": max(3, int(float(f"{len(db) / _BATCHES_WANTED:.1g}")))}
+
+
+def _period_of_keys(db: Database) -> dict[str, Any]:
+    """For a column of days, weeks or months: that period, so that one without data still slides the window."""
+    count, has_times = len(db.batches()), db.batch_keys is not None and db.batch_keys.dtype.is_temporal()
+    for period in ("month", "week", "day", "hour") * has_times:
+        sizes = db.batches(period=period).sizes
+        if np.count_nonzero(sizes) == count and len(sizes) <= 3 * count:
+            return {"period": period}
+    return {}

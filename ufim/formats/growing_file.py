@@ -16,6 +16,7 @@ from ufim.model.errors import UfimError
 from ufim.model.progress import Progress, silent
 
 _BYTES_COMPARED = 1024
+_IDS_REMEMBERED = 20_000  # few, as each visitor has a reader
 
 
 class Source(NamedTuple):
@@ -30,7 +31,9 @@ class GrowingFile:
 
     def __init__(self, source: Source, **batching: Any) -> None:
         self._path, self._position, self._last_bytes = source.path, 0, b""
-        self._reader = BatchReader(**batching, on_error=self._skip, **{**source.options, "encoding": None})
+        self._reader = BatchReader(
+            **batching, on_error=self._skip, ids_remembered=_IDS_REMEMBERED, **{**source.options, "encoding": None}
+        )
         self._items = ItemDetails(source.attributes, source.options, None, whole=False)
         self._recode = recoder(source.options.get("encoding"))
         self.skipped, self.last_error = 0, ""

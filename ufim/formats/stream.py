@@ -18,7 +18,7 @@ from ufim.formats.json import is_document
 from ufim.formats.options import Options
 from ufim.formats.reading import read
 from ufim.formats.sources import PARQUET, WORKBOOKS, text_content
-from ufim.formats.stream_batches import BatchCutter, Past
+from ufim.formats.stream_batches import IDS_REMEMBERED, BatchCutter, Past
 from ufim.formats.stream_rows import RowParser
 from ufim.formats.stream_text import CHUNK_BYTES, LineJoiner, OnError, blanked, chunks, stop
 from ufim.formats.text import HEAD_LINES, head_of
@@ -45,6 +45,7 @@ class BatchReader:
         period: str | None = None,
         window: int | None = None,
         on_error: OnError = stop,
+        ids_remembered: int = IDS_REMEMBERED,
         **options: Any,
     ) -> None:
         check_cut(size, period)
@@ -52,6 +53,8 @@ class BatchReader:
         if self.given.exclusive:  # groups may come from an attribute table, so `ItemDetails` sets them
             self.given = replace(self.given, exclusive=False)
         self._on_error, self._lines = on_error, LineJoiner(self._bad_line)
+        self._ids_remembered = ids_remembered
+        """At least so many of the latest transactions' ids are refused if they come back."""
         self._cutter: BatchCutter | None = None
         """There is one once the options are settled."""
         self._start = b""
@@ -204,7 +207,7 @@ class BatchReader:
         return RowParser(text, options, Period.of(self.period) if self.period else None, not self.size, self._bad_line)
 
     def _cutter_for(self, parser: RowParser) -> BatchCutter:
-        return BatchCutter(parser, self.size, self.window, self._bad_line)
+        return BatchCutter(parser, self.size, self.window, self._bad_line, self._ids_remembered)
 
     def _bad_line(self, error: LineError) -> None:
         """Told once, however often the first lines are read."""

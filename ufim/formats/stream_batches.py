@@ -20,7 +20,7 @@ from ufim.model.database import Database
 from ufim.model.errors import UfimError
 from ufim.model.words import shown
 
-_IDS_REMEMBERED = 500_000
+IDS_REMEMBERED = 500_000
 _LATE = "Transactions that arrived after later ones, each put into the batch that was open"
 _LEAPS = "Transactions set aside for a lone time far from those around it"
 _COMES_BACK = "Give the file itself, or, if ids start again, name more columns in transaction=."
@@ -49,9 +49,11 @@ class Past:
 class BatchCutter:
     """A batch is complete when a new transaction belongs to a later one. Until then, its rows may come in any order."""
 
-    def __init__(self, parser: RowParser, size: int | None, window: int | None, on_error: OnError) -> None:
+    def __init__(
+        self, parser: RowParser, size: int | None, window: int | None, on_error: OnError, ids_remembered: int
+    ) -> None:
         self.parser, self.size, self.period, self.window, self._on_error = parser, size, parser.period, window, on_error
-        self.account, self.past = parser.account, Past()
+        self.account, self.past, self._ids_remembered = parser.account, Past(), ids_remembered
         self._rows: list[pl.DataFrame] = []
         self._number_of: dict[str, int] = {}
         """For the ids of the open batch."""
@@ -155,7 +157,7 @@ class BatchCutter:
         still_open = {key: number for key, number in self._number_of.items() if number in following.transactions}
         past.ids.update(self._number_of.keys() - still_open.keys())
         self._number_of = still_open
-        if len(past.ids) > _IDS_REMEMBERED:
+        if len(past.ids) > self._ids_remembered:
             past.ids, past.older_ids = set(), past.ids
 
     def _release(self) -> list[list[Database]]:

@@ -97,7 +97,7 @@ class SlidingDatabase:
 
 def without_transactions(db: Database) -> Database:
     """Only its items, and what is known about them."""
-    return db.take(range(0))
+    return replace(Database.concat([]), items=db.items, attributes=db.attributes, exclusive=db.exclusive)
 
 
 def joined(batches: Sequence[Database]) -> Database:

@@ -29,7 +29,7 @@ def with_gaps(held: Iterable[Held], newest: int) -> list[Database]:
 
 def stored_window(settings: Mapping[str, Any], batches: Sequence[Database], items: Database) -> Archive:
     """`items` is the window's database, whose attributes may have come with batches that have left."""
-    details, tables = stored(Database.concat([joined(batches), replace(without_transactions(items), weights=None)]))
+    details, tables = stored(Database.concat([joined(batches), without_transactions(items)]))
     rows = [(batch.name, len(batch), batch.span) for batch in batches]
     listed = pl.DataFrame(rows, {"name": pl.String, "transactions": pl.Int64, "span": pl.Int64}, orient="row")
     return Archive({"window": dict(settings), "database": details}, {**tables, "batches": listed})

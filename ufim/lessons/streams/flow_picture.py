@@ -53,12 +53,13 @@ def flow(held: Sequence[Card], gone: Card | None, size: int | None, width: float
         x = right - (slot + 1) * _PITCH + (_PITCH - _CARD) / 2
         return Shape(key("batch", card.number), x, _TOP, card.marks, state, hint=card.hint)
 
-    shown = held if len(held) <= slots else held[len(held) - slots + 2 :]
+    oldest = held[:1] if slots > 2 else []
+    shown = held if len(held) <= slots else held[len(held) - slots + 1 + len(oldest) :]
     yield from (shape(card, slot) for slot, card in enumerate(reversed(shown)))
     if len(held) > slots:
-        yield shape(held[0], slots - 1)
-        more = Text(0, _CARD_HEIGHT / 2, f"{len(held) - len(shown) - 1:,} more", colour=MUTED)
-        yield Shape("more", right - (slots - 1.5) * _PITCH, _TOP, (more,))
+        yield from (shape(card, slots - 1) for card in oldest)
+        more = Text(0, _CARD_HEIGHT / 2, f"{len(held) - len(shown) - len(oldest):,} more", colour=MUTED)
+        yield Shape("more", right - (len(shown) + 0.5) * _PITCH, _TOP, (more,))
     if gone:
         yield shape(gone, slots, "gone")
     if has_next:

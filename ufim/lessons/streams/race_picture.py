@@ -13,7 +13,7 @@ from ufim.lessons.streams.news import label
 from ufim.model.tolerances import least_reaching
 from ufim.model.words import braces, number
 
-WIDTH, NARROW_WIDTH = 1180, 460
+WIDTH, NARROW_WIDTH = 1180, 448
 _HEADS, _ROW = flow_picture.HEIGHT + 14, 27
 _TOP = _HEADS + 12
 HEIGHT = _TOP + RACERS * _ROW

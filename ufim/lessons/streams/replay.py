@@ -16,7 +16,7 @@ from ufim.model.database import Database
 from ufim.model.query import Query
 
 MOST_WINDOW = 10_000
-_TITLE = "Batches flow through the window. Blue is frequent; ▲ and ▼ mark a change of more than chance"
+_TITLE = "Blue is frequent; ▲▼ is more than chance"
 
 
 class Stage:
