@@ -55,7 +55,8 @@ def test_a_long_table(numbered, named, in_order, ending, quoting, encoding):
             read(text + bad + "3,4,0.5\n")
 
 
-def test_lines_join_up():
+def test_lines_join_up(monkeypatch):
+    monkeypatch.setattr("ufim.formats.lines._LISTS_AT_ONCE", 7)
     text = "".join(f"t{n} é{n % 7}:0.5 {n}:1\n\n" for n in range(100)) + "@ITEM=99=last\n"
     assert list(ufim.read(text.encode())) == [{f"é{n % 7}": 0.5, str(n).replace("99", "last"): 1} for n in range(100)]
     for bad, problem in ((b"t100 a:2\n", "not a number from 0 to 1"), (b"t100 \xe9:1\n", "not UTF-8")):
@@ -100,6 +101,8 @@ def test_both_parsers_read_odd_rows_alike(odd, separator, ending):
     text = "\n".join(["tid,item,p", *plain, *odd, *plain[:2], ""]).replace(",", separator).replace("\n", ending)
     found = outcome(text)
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("ufim.formats.csv._BLOCK_BYTES", 41)  # whatever falls on a border must read as it does elsewhere
+        assert found == outcome(text)
         patch.setattr("ufim.formats.csv._by_polars", lambda *_: None)
         assert found == outcome(text)
 

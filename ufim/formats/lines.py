@@ -7,6 +7,7 @@ import contextlib
 import json
 import re
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,7 +19,7 @@ from ufim.formats.options import Options
 from ufim.formats.rows import LINE, error_at
 from ufim.formats.text import BLANK, BLANK_LINES, COMMENTS, MARKUP, preamble_end
 from ufim.formats.times import CLOCK, DATE_AND_TIME
-from ufim.formats.values import coded, not_a_probability, numbers, tidy
+from ufim.formats.values import categorical, coded, not_a_probability, numbers, tidy
 from ufim.model.arrays import Floats, Ints
 from ufim.model.errors import Choice
 from ufim.model.words import shown
@@ -49,6 +50,7 @@ _HOLDS_PROBABILITY = (
     r"|[:(][01](?:\)?$|\.\d)|[:(]\.\d"  # a:1, a(0.5)[2]
     r"|^[\[{]['\"]"  # ["a"
 )
+_LISTS_AT_ONCE = 16_384
 _BRACKETS = {"{": "}", "[": "]"}
 
 
@@ -111,18 +113,19 @@ def listed_items(
 
     Unless the format is `trusted` as the user's word, a name that looks like a probability is refused.
     """
-    lists = _without_brackets(table, lists)
-    if syntax.format == "split":
-        rows, tokens, spelled = _split(table, lists, syntax)
-    else:
-        rows, tokens = tokens_of(lists, syntax)
-        spelled = None
-    if syntax.format == "pairs":
-        tokens, spelled = _pairs(table, rows, tokens)
-    chances = np.ones(len(rows)) if spelled is None else numbers(spelled)
-    codes, distinct = coded(tokens)
-    if spelled is not None and len(bad := np.flatnonzero(~((chances >= 0) & (chances <= 1)))):
-        raise error_at(table, rows[bad[0]], not_a_probability(tokens[int(bad[0])], spelled[int(bad[0])]))
+    categories = pl.Categories.random()
+
+    def cells_from(first: int) -> tuple[Ints, pl.Series, Floats]:
+        some = slice(first, first + _LISTS_AT_ONCE)
+        rows, tokens, chances = _cells(table[some], lists[some], syntax)
+        return rows + first, categorical(tokens, categories), chances
+
+    # Polars's string functions use one core, and the texts of all the tokens at once would take much memory.
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        parts = list(pool.map(cells_from, range(0, len(lists) or 1, _LISTS_AT_ONCE)))
+    rows, chances = (np.concatenate([part[at] for part in parts]) for at in (0, 2))
+    codes, distinct = coded(pl.concat([part[1] for part in parts]))
+    del parts
     names = tidy(distinct)
     if syntax.format == "baskets":
         names = _without_padding(names, syntax)
@@ -138,6 +141,22 @@ def listed_items(
         order = np.argsort(rows := np.r_[rows, empty], kind="stable")
         return rows[order], items.extend_constant(None, len(empty))[order], np.r_[chances, np.zeros(len(empty))][order]
     return rows, items, chances
+
+
+def _cells(table: pl.DataFrame, lists: pl.Series, syntax: Syntax) -> tuple[Ints, pl.Series, Floats]:
+    """Each item's row, its name as typed, and its probability."""
+    lists = _without_brackets(table, lists)
+    if syntax.format == "split":
+        rows, tokens, spelled = _split(table, lists, syntax)
+    else:
+        rows, tokens = tokens_of(lists, syntax)
+        if syntax.format == "baskets":
+            return rows, tokens, np.ones(len(rows))
+        tokens, spelled = _pairs(table, rows, tokens)
+    chances = numbers(spelled)
+    for bad in np.flatnonzero(~((chances >= 0) & (chances <= 1))).tolist():
+        raise error_at(table, rows[bad], not_a_probability(tokens[bad], spelled[bad]))
+    return rows, tokens, chances
 
 
 def tokens_of(lists: pl.Series, syntax: Syntax) -> tuple[Ints, pl.Series]:

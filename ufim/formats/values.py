@@ -107,6 +107,10 @@ def coded(values: pl.Series) -> tuple[Ids, pl.Series]:
     if isinstance(values.dtype, pl.Enum):
         distinct = pl.concat([values.dtype.categories, pl.Series([""])])
         return values.to_physical().cast(pl.Int32).fill_null(len(distinct) - 1).to_numpy(), distinct
-    categories = pl.Categories.random()  # its own, so that the codes count from 0
-    codes = texts(values).fill_null("").cast(pl.Categorical(categories))
-    return codes.to_physical().to_numpy().view(np.int32), categories.to_series()
+    if not isinstance(values.dtype, pl.Categorical) or values.dtype.categories.is_global():
+        values = categorical(values, pl.Categories.random())  # its own, so that the codes count from 0
+    return values.to_physical().to_numpy().view(np.int32), values.dtype.categories.to_series()  # type: ignore[attr-defined]
+
+
+def categorical(values: pl.Series, categories: pl.Categories) -> pl.Series:
+    return texts(values).fill_null("").cast(pl.Categorical(categories))

@@ -63,3 +63,17 @@ def spanned(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     cells = np.repeat(starts - taken[:-1], lengths)
     cells += np.arange(len(cells))
     return taken, cells
+
+
+def sorted_with_order(keys: Ints) -> tuple[Ints, Ints]:
+    """Keys of 0 or more, sorted, and where each came from. `sort` is several times as fast as `argsort`."""
+    place_bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + place_bits > 63:
+        order = np.argsort(keys)
+        return keys[order], order
+    packed = keys << place_bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    order = packed & (1 << place_bits) - 1
+    packed >>= place_bits
+    return packed, order

@@ -22,6 +22,7 @@ from ufim.model.arrays import (
     is_missing,
     offsets_of,
     row_of_cell,
+    sorted_with_order,
     take_rows,
 )
 from ufim.model.errors import UfimError, suggestion
@@ -121,9 +122,8 @@ class Database:
         id_bits = len(items).bit_length()
         keys = np.asarray(rows, np.int64) << id_bits | codes
         if (keys[1:] <= keys[:-1]).any():
-            # The stable sort is the faster one where each transaction's cells are adjacent.
-            order = np.argsort(keys, kind="stable" if (rows[1:] >= rows[:-1]).all() else None)
-            keys, chances = keys.take(order), chances.take(order)
+            keys, order = sorted_with_order(keys)
+            chances = chances.take(order)
             if (again := keys[1:] == keys[:-1]).any():
                 new = np.flatnonzero(np.r_[True, ~again])
                 highest = np.maximum.reduceat(chances, new)

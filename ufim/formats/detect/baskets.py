@@ -15,6 +15,7 @@ from ufim.model.errors import Choice
 from ufim.model.words import shown
 
 _MOST_ID_COLUMNS = 3
+_ITEMS_COMPARED, _ROWS_CHECKED = 10, 60
 _ENOUGH_ROWS = 6  # fewer could show a pattern by chance
 _ALL_ITEMS = Choice("Every cell is an item of a basket", {"format": "baskets"})
 
@@ -39,7 +40,7 @@ def basket_layout(text: bytes, head: list[Line], given: Options, others: Sequenc
         options = options.completed(id_columns=named or _id_columns(lines, separator, ask=not given.format))
     if not given.format and body:
         syntax = Syntax("baskets", separator, options.id_columns or 0)
-        cells = [_cells(items_text(syntax, line), separator) for line in lines]
+        cells = [_cells(items_text(syntax, line), separator) for line in lines[:_ROWS_CHECKED]]
         _check_is_no_table(cells, body[0], has_ids=bool(syntax.id_columns))
         _check_no_column_is_unlike_items(cells, body[0])
     return options.completed(format="baskets")
@@ -102,6 +103,7 @@ def _numbered_ids(column: Column, rests: Rows) -> tuple[bool, bool]:
     """Whether first cells like 7 or t7 are surely ids, and whether they may well be."""
     numbers, (prefix, _) = column.id_numbers, id_parts(column.cells[0]) or ("", 0)
     is_rising, is_long = min(column.steps) > 0, len(rests) >= _ENOUGH_ROWS
+    rests = [rest[:_ITEMS_COMPARED] for rest in rests]
     is_even = is_rising and len(column.steps) == 1
     alike = [[parts[1] for parts in map(id_parts, rest) if parts and parts[0] == prefix] for rest in rests]
     if any(alike):

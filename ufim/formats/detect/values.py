@@ -10,6 +10,7 @@ from ufim.formats.lines import TIME
 from ufim.formats.values import MISSING, TICKS, number_of
 
 _ID = re.compile(r"([^\W\d]{0,20}[-_# ]?)([0-9]{1,18})(?:[.):]|\.0)?")  # 7, t7, ORD-007, 7.
+_TIME, _TIMES_TRIED = re.compile(TIME), 15
 _number_of = lru_cache(4096)(number_of)
 
 
@@ -32,9 +33,20 @@ class Column:
     def __init__(self, cells: Sequence[str], name: str = "", is_list: bool = False) -> None:
         """The cells of a column of lists are the lists' values."""
         self.name, self.cells, self.is_list = name, cells, is_list
-        self.filled = [cell for cell in cells if cell.lower() not in MISSING]
-        self.is_ticks = any({cell.lower() for cell in self.filled} <= style.keys() for style in TICKS)
-        self.numbers = [_number_of(cell, self.is_ticks) for cell in self.filled]
+
+    @cached_property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell.lower() not in MISSING]
+
+    @cached_property
+    def is_ticks(self) -> bool:
+        distinct = set(map(str.lower, set(self.filled)))
+        return any(distinct <= style.keys() for style in TICKS)
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        """The filled cells' values, with infinity for text."""
+        return [_number_of(cell, self.is_ticks) for cell in self.filled]
 
     @cached_property
     def is_numbers(self) -> bool:
@@ -60,7 +72,7 @@ class Column:
 
     @cached_property
     def is_times(self) -> bool:
-        return mostly(re.fullmatch(TIME, cell) for cell in self.filled)
+        return mostly(map(_TIME.fullmatch, self.filled[:_TIMES_TRIED]))
 
     @property
     def is_dates(self) -> bool:
