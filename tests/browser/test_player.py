@@ -98,7 +98,7 @@ def test_long_names_and_a_large_tree_stay_legible(play):
 )
 def test_things_move_and_back_is_the_same_in_reverse(play, name, words, moving):
     lesson = example(name)
-    step = step_of(lesson, words)
+    step = next(at for at, frame in enumerate(lesson.frames, 1) if words in frame.sentence and frame.is_key)
     before = max(at for at, frame in enumerate(lesson.frames[: step - 1], 1) if frame.is_key)
     page = play(lesson, before)
     forwards = page.evaluate(SAMPLE_MOTION, ["ArrowRight", moving])
