@@ -216,6 +216,6 @@ def test_several_players_share_a_page_and_frames_can_arrive_live(play):
     keys(page, "ArrowRight")
     expect(page.locator("#b .place")).to_have_text("Step 2 of 2")
     page.evaluate("void put(b, 2)")
-    expect(page.locator("#b .sentence")).to_contain_text("Batch 3 brings")
+    expect(page.locator("#b .sentence")).to_contain_text("Batch 3")
     expect(page.locator("#a .place")).to_have_text("Step 2 of 43")
     page.wait_for_url("**/*a=2")

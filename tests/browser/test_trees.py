@@ -66,7 +66,7 @@ def test_dragging_a_bound_and_a_stream_s_threshold(visit):
 
 def test_the_downloaded_lesson_is_the_one_on_show(trees, tmp_path):
     with trees.expect_download() as download:
-        press(trees, "Save").get_by_role("button", name="Lesson to play").click()
+        press(trees, "Download").get_by_role("button", name="Lesson to play").click()
     download.value.save_as(tmp_path / "lesson.html")
     trees.goto((tmp_path / "lesson.html").as_uri() + "#step=46")
     says(at_step(trees, 46), "0.6 × 0.9 × (1 + 2)")

@@ -36,14 +36,15 @@ def algorithm_picker(algorithms: Sequence[Algorithm], page: ExamplePage, toolbar
 def show_lesson(
     page: str,
     data: Dataset,
-    question: Hashable,
+    question: tuple[Hashable, ...],
     build: Callable[[Progress], Lesson],
     toolbar: Any,
     on_drag: Callable[[str, float], None] | None = None,
 ) -> None:
     """Play the lesson that `build` makes from `data`, once for each `question`. Its downloads go in `toolbar`.
 
-    A value that is dragged in the player changes `data`, or goes to `on_drag`. The lesson stays at its place.
+    A value that is dragged in the player changes `data`, or goes to `on_drag`. The lesson stays at its place
+    for as long as the first part of `question`, which names it, stays the same.
     If it is too large, offer to teach from an excerpt, which `lesson_data.taught` returns from then on.
     """
 
@@ -62,7 +63,7 @@ def show_lesson(
     _downloads(lesson, file_stem(data.name, lesson.title), page, toolbar)
     # Stepping happens in the browser, and never reruns the page.
     player = st.components.v2.component("ufim_player", html=PLAYER_HTML, css=PLAYER_CSS, js=PLAYER_JS)
-    options = {"place": f"{page} {data.key} {lesson.title}", "address": "step", "fill": True}
+    options = {"place": f"{page} {data.key} {question[0]}", "address": "step", "fill": True}
     write_address()  # A new address has no step, and must not come after the player has read or written one.
     events = player(key=f"{page}-player", data=lesson.payload | options, on_dragged_change=lambda: None)
     if events.dragged:
@@ -76,6 +77,6 @@ def _downloads(lesson: Lesson, stem: str, page: str, toolbar: Any) -> None:
         "Worked solution": ("-solution", partial(worked_solution, lesson), "A page to print, or to save as a PDF."),
         "Blank worksheet": ("-worksheet", partial(worked_solution, lesson, blank=True), "The data, and room to write."),
     }
-    with toolbar.popover("Save", icon=":material/download:", key=f"{page}-save"):
+    with toolbar.popover("Download", icon=":material/download:", key=f"{page}-save"):
         for label, (ending, write, help) in files.items():
             save_button(label, write, f"{stem}{ending}.html", page, help, width="stretch")

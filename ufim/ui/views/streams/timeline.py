@@ -33,7 +33,7 @@ _OFFERED_TO_FOLLOW = 300
 
 def replay_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
     setup, past = _mined(data, header_bar, toolbar)
-    _show(setup, past, "replay", partial(replay_lesson, past), header_bar, toolbar)
+    _show(setup, past, ("replay",), partial(replay_lesson, past), header_bar, toolbar)
 
 
 def timeline_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
@@ -41,7 +41,7 @@ def timeline_view(data: Dataset, header_bar: Any, toolbar: Any) -> None:
     followed = _followed(setup, past, toolbar)
     tracked = tuple(dict.fromkeys([*list(past.notable)[:HEAT_ROWS], *followed]))
     supports = run_job("stream-supports", (past.stream, tracked), partial(supports_over_time, past.stream, tracked))
-    _show(setup, past, followed, partial(timeline_lesson, past, supports, followed), header_bar, toolbar)
+    _show(setup, past, ("timeline", followed), partial(timeline_lesson, past, supports, followed), header_bar, toolbar)
 
 
 def _mined(data: Dataset, header_bar: Any, toolbar: Any) -> tuple[Setup, History]:
@@ -53,11 +53,16 @@ def _mined(data: Dataset, header_bar: Any, toolbar: Any) -> tuple[Setup, History
 
 
 def _show(
-    setup: Setup, past: History, variant: Hashable, build: Callable[..., Lesson], header_bar: Any, toolbar: Any
+    setup: Setup,
+    past: History,
+    variant: tuple[Hashable, ...],
+    build: Callable[..., Lesson],
+    header_bar: Any,
+    toolbar: Any,
 ) -> None:
     data, stream, query = setup.data, past.stream, past.query
     lesson = partial(build, notes=stream_notes(setup), start=len(stream.batches) - 1 if setup.choices.typed else 0)
-    show_lesson("streams", data, (past, variant), lambda _: lesson(), header_bar, partial(apply_stream_drag, setup))
+    show_lesson("streams", data, (*variant, past), lambda _: lesson(), header_bar, partial(apply_stream_drag, setup))
     with toolbar:
         help = "Every frequent itemset of every window, and all that entered, left, rose or fell."
         name = file_stem(
