@@ -47,6 +47,7 @@ def test_the_window_and_minsup_are_dragged_while_it_plays(visit):
     page.get_by_role("button", name="Play").click()
     drag(page, page.locator("[data-dial=window]"), 28)
     expect(page.get_by_role("button", name="window of 5")).to_be_visible()
+    says(page, "× 240 transactions")
     drag(page, page.locator("[data-dial=min_support]"), 70)
     says(page, "minsup = 20% × 240 transactions")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
@@ -82,6 +83,8 @@ def test_a_file_is_shown_as_it_grows(browser, tmp_path):
             with path.open("a") as file:
                 file.write("owl:1\n" * 6)
             expect(page.locator(".scene:last-child [data-key='racer/owl']")).to_be_visible(timeout=30_000)
+            drag(page, page.locator("[data-dial=window]"), 14)
+            says(page, "of 9 transactions")
         finally:
             server.terminate()
             server.wait()
