@@ -123,7 +123,7 @@ def listed_items(
     # Polars's string functions use one core, and the texts of all the tokens at once would take much memory.
     with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
         parts = list(pool.map(cells_from, range(0, len(lists) or 1, _LISTS_AT_ONCE)))
-    rows, chances = (np.concatenate([part[at] for part in parts]) for at in (0, 2))
+    rows, chances = np.concatenate([part[0] for part in parts]), np.concatenate([part[2] for part in parts])
     codes, distinct = coded(pl.concat([part[1] for part in parts]))
     del parts
     names = tidy(distinct)
