@@ -49,7 +49,7 @@ def test_each_view_of_an_example(visit):
     press(page, "Lesson", "radio").get_by_label("Jump to").select_option(label="Mine {e}")
     page.keyboard.press("ArrowRight")
     page.keyboard.press("ArrowRight")
-    shows(page, "The {e}-projected tree is never built")
+    shows(page, "The {c}-projected tree is never built")
     page.keyboard.press("End")
     shows(page, "3 checks made, 6 skipped and 2 projections never built")
 

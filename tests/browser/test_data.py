@@ -23,7 +23,7 @@ def test_two_readings_are_shown_and_one_is_picked(visit):
     expect(facts(page)).to_contain_text("4 transactions")
 
     choose(page, "Role of column 4", "Other")
-    assert download(page, "Save transactions").splitlines()[1] == b"v1 1,cat,1.0"
+    assert download(page, "Save transactions").splitlines()[1] == b"v1 1,cat,1.0,v1,1"
     page.get_by_text("Reading options").click()
     fill(page, "Keep only rows where", "label == 'cat'")
     expect(facts(page)).to_contain_text("2 transactions")
@@ -54,7 +54,8 @@ def test_several_files_are_one_database(visit):
 
 def test_each_file_has_its_own_encoding(visit):
     page = upload(visit("data"), "old.txt", "crème:1\n".encode("cp1252"))
-    choose(page, "Encoding", "cp1252")
+    page.get_by_role("combobox", name="Encoding").click()  # not `choose`, whose Escape would empty the box again
+    page.get_by_role("option", name="cp1252").click()
     expect(page.locator(".ufim-name")).to_have_text(["old.txt"])
     upload(page, "new.txt", "brûlée:1\n".encode("utf-8-sig"))
     assert "brûlée" in download(page, "Save transactions").decode()

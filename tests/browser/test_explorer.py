@@ -69,7 +69,7 @@ def as_floats(expected):
 @pytest.mark.parametrize("path", ["", "data", "itemsets", "trees", "constraints", "maximal", "streams"])
 def test_a_link_opens_any_page_on_a_working_example(visit, path):
     page = visit(path)
-    expect(page.get_by_test_id("stTopNavLink")).to_have_count(8)
+    expect(page.get_by_test_id("stTopNavLink")).to_have_count(9)
     expect(page.locator("h1")).to_have_text(path.capitalize() or "Frequent itemsets in uncertain data")
     expect(page.locator(".ufim-error")).to_have_count(0)
 
