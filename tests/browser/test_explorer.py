@@ -150,7 +150,7 @@ def test_the_doors_show_their_whole_labels(visit):
 
 def test_a_switch_without_a_label_still_has_its_help(visit):
     switch = visit("trees").get_by_role("radio", name="What if")
-    expect(help_beside(switch)).to_contain_text("U-Apriori: count candidates")
+    expect(help_beside(switch)).to_contain_text("U-Apriori: Generates and counts candidates")
 
 
 def test_a_departed_visitors_data_is_released(visit, server):

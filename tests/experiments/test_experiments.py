@@ -49,7 +49,7 @@ def test_selectivity_is_the_share_of_items_that_pass_alone():
         (claims.falls, {"x": [3, 2, 1]}, "agrees"),
         (claims.grows_linearly, {"x": [2, 4, 8]}, "agrees"),
         (claims.grows_linearly, {"x": [1, 4, 16]}, "disagrees"),
-        (claims.grows_linearly, {"x": [0, 0, 0]}, "disagrees"),
+        (claims.grows_linearly, {"x": [0, 0, 0]}, "not measured"),
         (claims.stays_flat, {"x": [1, 1.1, 1]}, "agrees"),
         (claims.lower("x", "y"), {"x": [1, 2, 3], "y": [2, 2, 2]}, "partly agrees"),
         (claims.higher("x", "y", "z"), {"x": [3, 3, 3], "y": [2, 2, 2], "z": [4, 4, 4]}, "disagrees"),
