@@ -61,7 +61,7 @@ def test_browsing_and_comparing(visit):
 def test_long_names_and_a_threshold_that_nothing_reaches(visit):
     page = visit("data")
     paste(page, "White-throated Sparrow:0.9, Golden-crowned Kinglet:0.8, <b>Swainson's Thrush</b>:0.7\n" * 12)
-    at_step(press(go_to(page, "Maximal"), "My data", "radio"), 1)
+    at_step(press(press(go_to(page, "Maximal"), "Lesson", "radio"), "My data", "radio"), 1)
     assert illegible(page) == []
     fill(press(page, "minsup ="), "Minimum count", 99)
     keys(page, "Escape")

@@ -92,7 +92,7 @@ class Player {
     this.lesson = lesson;
     if (state.name !== data.name) {
       const kept = state.stops && state.start === data.start;
-      state.at = kept ? samePlace(state.stops, state.at, stops) : (this.addressed() ?? data.start);
+      state.at = kept ? samePlace(state.stops, state.at, stops) : (this.isAddressOfAnother() ? data.start : (this.addressed() ?? data.start));
       Object.assign(state, { stops, name: data.name, start: data.start, answers: new Map() });
     }
     Object.assign(this, { state, asking: null });
@@ -106,6 +106,12 @@ class Player {
     if (dial) [...this.root.querySelectorAll(`[data-dial="${dial}"]`)].at(-1)?.focus({ preventScroll: true });
   }
 
+  // The lesson before may have written its step after the page had moved on to this one.
+  isAddressOfAnother() {
+    const written = window.ufimWrittenStep;
+    return written?.hash === location.hash && written.place !== this.data.place;
+  }
+
   addressed() {
     const step = parseInt(new URLSearchParams(location.hash.slice(1)).get(this.data.address));
     return Number.isNaN(step) ? undefined : clamp(step, 1, this.lesson.frames.length) - 1;
@@ -117,6 +123,7 @@ class Player {
     const hash = new URLSearchParams(location.hash.slice(1));
     hash.set(address, this.state.at + 1);
     history.replaceState(history.state, "", `#${hash}`);
+    window.ufimWrittenStep = { hash: location.hash, place: this.data.place };
   }
 
   fillBar() {
