@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import multiprocessing
+import re
 import subprocess
 import sys
 import zipfile
@@ -66,22 +67,19 @@ def test_a_far_cell_is_passed_over_or_refused_in_little_memory(tmp_path):
     assert ended.stdout == "2\n" and "reaches to column XFD and row 1,048,576" in ended.stderr
 
 
-@settings(max_examples=40)
-@given(st.data())
-def test_a_damaged_workbook_gives_data_or_a_plain_error(data):
+@pytest.mark.parametrize("victim", ["xl/workbook.xml", "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"])
+def test_a_workbook_with_any_number_inflated_gives_data_or_a_plain_error(victim):
     with book_with(LONG) as (file, _, _):
         pass
-    book, damaged = zipfile.ZipFile(file), io.BytesIO()
-    victim = data.draw(st.sampled_from(["xl/workbook.xml", "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"]))
-    with zipfile.ZipFile(damaged, "w") as copy:
-        for name in book.namelist():
-            part = book.read(name)
-            at = data.draw(st.integers(0, len(part))) if name == victim else len(part)
-            copy.writestr(
-                name, part[:at] + data.draw(st.sampled_from([b"", b"9" * 11])) * (name == victim) + part[at + 1 :]
-            )
-    with contextlib.suppress(UfimError):
-        assert len(ufim.read(damaged))
+    book = zipfile.ZipFile(file)
+    part = book.read(victim)
+    for number in re.finditer(rb"[0-9]+", part):
+        inflated = part[: number.start()] + b"9" * 11 + part[number.end() :]
+        with zipfile.ZipFile(damaged := io.BytesIO(), "w") as copy:
+            for name in book.namelist():
+                copy.writestr(name, inflated if name == victim else book.read(name))
+        with contextlib.suppress(UfimError):
+            assert len(ufim.read(damaged))
 
 
 @pytest.mark.parametrize("indent", [None, 2])

@@ -114,7 +114,9 @@ class Options:
             "batch": "batch or time"
         }
         columns = "; ".join(f"{label}: {roles[role]}" for role, label in labels.items() if role in roles)
-        ids = ", each after its id" * bool(self.id_columns)
+        ids = ", each after its id" * bool(self.id_columns) + ", whose ids start again in each file" * (
+            self.ids == "per-file"
+        )
         return f"Read as {FORMAT_NAMES[str(self.format)]}{ids}." + f" {columns[:1].upper()}{columns[1:]}." * bool(
             columns
         )

@@ -14,6 +14,7 @@ from ufim.model.words import shown
 
 # fastexcel allocates the whole rectangle around a sheet's values, at 32 bytes a cell.
 _RECTANGLE_ALWAYS_READ, _RECTANGLE_PER_VALUE, _LARGEST_RECTANGLE = 5_000_000, 200, 100_000_000
+_DAMAGED = (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, EOFError, LookupError, RuntimeError, ValueError)
 _CELL = rb"<(?:\w+:)?c\b"
 _FILLED_CELL = re.compile(_CELL + rb"""(?:[^>]*?\sr\s*=\s*["']([A-Za-z]+)([0-9]{1,12})["'])?[^>]*+(?<!/)>""")
 _UNCOMPUTED = re.compile(
@@ -29,6 +30,7 @@ def sheet_text(data: bytes, sheet: str | None, separator: str | None) -> tuple[b
     try:
         book = zipfile.ZipFile(io.BytesIO(data))
         check_size(sum(part.file_size for part in book.infolist()))
+        _check_string_count(book)
         parts, visible = _sheets(book)
         name = sheet or max(visible, key=lambda each: book.getinfo(parts[each]).file_size)
         if name not in parts:
@@ -44,7 +46,7 @@ def sheet_text(data: bytes, sheet: str | None, separator: str | None) -> tuple[b
         )
     except UfimError:
         raise
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError, KeyError, ValueError):
+    except (fastexcel.FastExcelError, *_DAMAGED):
         raise UfimError("This is not a workbook that can be read. Save it as .xlsx or CSV; unpack a .zip.") from None
     return _delimited(cells, exact, separator or "\t"), name, visible
 
@@ -59,6 +61,13 @@ def _sheets(book: zipfile.ZipFile) -> tuple[dict[str, str], tuple[str, ...]]:
         parts[sheet.attrib["name"]] = targets[link]
         visible += [sheet.attrib["name"]] * (sheet.get("state", "visible") == "visible")
     return parts, tuple(visible)
+
+
+def _check_string_count(book: zipfile.ZipFile) -> None:
+    """fastexcel allocates as many shared strings as the workbook claims to have, and aborts if it cannot."""
+    for part in (book.read(name) for name in book.namelist() if name.lower().endswith("sharedstrings.xml")):
+        if any(int(count) > len(part) for count in re.findall(rb"""uniqueCount\s*=\s*["']\+?([0-9]+)""", part)):
+            raise zipfile.BadZipFile
 
 
 def _check_rectangle(xml: bytes, sheet: str) -> None:
