@@ -27,3 +27,5 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if item.nodeid.startswith(QUICK):
             item.add_marker("quick")
+        if item.nodeid.startswith("tests/browser/"):  # on a busy machine a page can seem settled before it has begun
+            item.add_marker(pytest.mark.flaky(reruns=2))

@@ -80,6 +80,8 @@ def upload(page, name, content, label="Transactions"):
     box = page.get_by_test_id("stFileUploader").filter(has=page.get_by_text(label, exact=True))
     with page.expect_response(lambda response: "upload_file" in response.url and response.request.method == "PUT"):
         box.locator("input").set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
+    if label == "Transactions":  # that box is emptied once the page has taken its files
+        box.get_by_text("per file").wait_for()
     return settle(page)
 
 
