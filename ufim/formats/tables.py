@@ -65,7 +65,7 @@ def typed(column: pl.Series, day_first: bool | None = None) -> pl.Series:
         return times.alias(column.name) if times.dtype == pl.Datetime else column
     if filled.str.contains(r"^0[0-9]|^[0-9]{19}").any() or np.isinf(values := numbers(column)).any():
         return column
-    if not (whole := column.cast(pl.Int64, strict=False)).null_count() > column.null_count():
+    if (whole := column.cast(pl.Int64, strict=False)).null_count() == column.null_count():
         return whole
     read = pl.Series(column.name, values, nan_to_null=True)
     if read.null_count() == len(read):
@@ -134,18 +134,17 @@ def _long(table: pl.DataFrame, options: Options, account: Account) -> pl.DataFra
         chances = np.ones(len(table)) if spelled is None else _probabilities(spelled, options)
         if spelled is not None and len(bad := np.flatnonzero((chances < 0) | (chances > 1))):
             row = int(bad[0])
-            choices = [_PERCENT, Choice("Every item is certain", {"probability": ""})] * bool(
-                1 < chances[row] <= 100 and not is_absent(items[row])
-            )
-            stray = f"{shown(spelled[row])} is no probability, and has no item. If this row holds totals, remove it."
-            raise error_at(
-                table,
-                row,
-                not_a_probability(items[row], spelled[row]) if not is_absent(items[row]) else stray,
-                *choices,
-            )
+            raise _bad_probability(table, row, items[row], spelled[row], chances[row])
         table = table.with_columns(pl.Series(CHANCE, chances))
     return table.with_columns(items.alias(ITEM))
+
+
+def _bad_probability(table: pl.DataFrame, row: int, item: Any, value: Any, chance: float) -> UfimError:
+    if is_absent(item):
+        stray = f"{shown(value)} is no probability, and has no item. If this row holds totals, remove it."
+        return error_at(table, row, stray)
+    choices = [_PERCENT, Choice("Every item is certain", {"probability": ""})] if 1 < chance <= 100 else []
+    return error_at(table, row, not_a_probability(item, value), *choices)
 
 
 def _probabilities(cells: pl.Series, options: Options) -> Floats:

@@ -11,7 +11,7 @@ from ufim.formats.account import Account
 from ufim.formats.batches import NO_BATCH_COLUMN
 from ufim.formats.options import LINE_FORMATS, Options
 from ufim.formats.rows import CHANCE, FILE, ITEM, error_at, groups, is_constant, place_columns, user_columns
-from ufim.formats.tables import typed
+from ufim.formats.tables import own_columns, typed
 from ufim.formats.times import Keys, Period, as_times, keys_of, looks_like_dates
 from ufim.formats.values import coded, texts, tidy, trimmed
 from ufim.model.arrays import Ids, Ints
@@ -30,8 +30,8 @@ def database_of(table: pl.DataFrame, options: Options, account: Account) -> Data
     keys = transaction_keys(table, options, times)
     owners, firsts = groups(keys)
     items, ids = _item_ids(table[ITEM])
-    unnamed = [trimmed(column.gather(firsts)).is_null().to_numpy() for column in keys if column.name[0] != " "]
-    if (orphans := np.any(unnamed, axis=0)).any():
+    named = [trimmed(keys[name].gather(firsts)) for name in user_columns(keys)]
+    if (orphans := np.any([column.is_null().to_numpy() for column in named], axis=0)).any():
         if len(rows := np.flatnonzero(orphans[owners] & (ids >= 0))):
             columns = " and ".join(user_columns(keys))
             problem = f"{shown(items[ids[rows[0]]])} has no transaction. Fill in {columns} on every row."
@@ -51,7 +51,6 @@ def database_of(table: pl.DataFrame, options: Options, account: Account) -> Data
     _remark_on_lookalikes(items, account)
 
     times = times and _earliest(times, owners, firsts, account)
-    named = [trimmed(column.gather(firsts)) for column in keys if column.name[0] != " "]
     if not named:
         named = [trimmed(table[name].gather(firsts)) for name in _id_columns(table, options)]
     info = _info(table, options, owners, firsts, times, account)
@@ -111,9 +110,8 @@ def _item_ids(column: pl.Series) -> tuple[list[str], Ids]:
     """The items in sorted order, and each row's place among them: −1 if it has no item."""
     codes, distinct = coded(column)
     names = (distinct if column.dtype == pl.Enum else tidy(distinct)).replace("", None)
-    return names.drop_nulls().unique().sort().to_list(), (names.rank("dense").cast(pl.Int32) - 1).fill_null(
-        -1
-    ).to_numpy()[codes]
+    id_of_code = (names.rank("dense").cast(pl.Int32) - 1).fill_null(-1).to_numpy()
+    return names.drop_nulls().unique().sort().to_list(), id_of_code[codes]
 
 
 def _labels(columns: list[pl.Series]) -> pl.Series | None:
@@ -154,12 +152,13 @@ def _info(
             columns.append(times.values.alias(name))
         elif name in (options.transaction or ()) or (name not in of_items and is_constant(table[name], first_of_row)):
             columns.append(typed(table[name].gather(firsts), options.day_first))
-    account.info_columns |= dict.fromkeys(each.name for each in columns if each.null_count() < len(each))
-    return pl.DataFrame(height=len(firsts)).with_columns(each for each in columns if each.null_count() < len(each))
+    filled = [each for each in columns if each.null_count() < len(each)]
+    account.info_columns |= dict.fromkeys(each.name for each in filled)
+    return pl.DataFrame(height=len(firsts)).with_columns(filled)
 
 
 def _count_item_values(table: pl.DataFrame, options: Options, items: list[str], ids: Ids, account: Account) -> None:
-    others = [name for name in options.without_role(user_columns(table)) if table.schema[name] != pl.Categorical]
+    others = options.without_role(own_columns(table))
     if not (names := [*others, *(options.item_columns or ())]):
         return
     one_row_of = np.empty(len(items) + 1, np.int64)
